@@ -11,8 +11,8 @@ import (
 
 	"example.com/comptoir/cmd/comptoir/importer"
 	"example.com/comptoir/functions/stock"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store/schema"
-	"example.com/comptoir/shared/trade"
 )
 
 func (a *app) catalogCommand() *cobra.Command {

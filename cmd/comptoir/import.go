@@ -15,9 +15,9 @@ import (
 
 	"example.com/comptoir/cmd/comptoir/importer"
 	"example.com/comptoir/cmd/comptoir/local"
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/shared/approval"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
 )
 
 func (a *app) importCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/comptoir/shared/approval"
-	"example.com/comptoir/shared/policy"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/settings"
 )
 

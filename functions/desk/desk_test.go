@@ -16,8 +16,8 @@ import (
 
 	"example.com/comptoir/functions/desk"
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/identity"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"

@@ -10,10 +10,10 @@ import (
 
 	"example.com/comptoir/functions/expense"
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/gemini"
-	"example.com/comptoir/shared/policy"
-	"example.com/comptoir/shared/risk"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store/schema"
 )

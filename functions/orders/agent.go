@@ -16,11 +16,11 @@ import (
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/gemini"
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/telemetry"
-	"example.com/comptoir/shared/trade"
 )
 
 // The tools that a reply lists, which are also the names of their steps.

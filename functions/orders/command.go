@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/comptoir/shared/agenthost"
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
 )
 
 type verb int

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/comptoir/shared/agenthost"
-	"example.com/comptoir/shared/phrase"
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 // dataRequest is the data part that a program sends. It asks for one thing.

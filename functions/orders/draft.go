@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/shared/phrase"
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 // subject is what a question was about.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/shared/phrase"
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 // maxNumbers bounds the numbers that are combined in search of a quantity.

@@ -10,8 +10,8 @@ import (
 
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/gemini"
-	"example.com/comptoir/shared/phrase"
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 // The functions that the model may call. Neither has a place for a price, an

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
-	"example.com/comptoir/shared/trade"
 )
 
 // Status is where an order stands.

@@ -12,9 +12,9 @@ import (
 
 	"example.com/comptoir/functions/orders"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
-	"example.com/comptoir/shared/trade"
 )
 
 func (a answer) expectOrder(t testing.TB, state agenthost.State, status orders.Status) {

@@ -6,7 +6,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 // Quote is an offer as issued. Its amounts are text, and are never computed again.

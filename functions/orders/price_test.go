@@ -9,8 +9,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/screen"
-	"example.com/comptoir/shared/trade"
 )
 
 func TestTotalsAgreeWithIntegerArithmetic(t *testing.T) {

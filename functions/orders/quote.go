@@ -11,10 +11,10 @@ import (
 
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
-	"example.com/comptoir/shared/trade"
 )
 
 const maxCustomer = 300

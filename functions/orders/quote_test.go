@@ -19,6 +19,7 @@ import (
 	"example.com/comptoir/functions/orders"
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
@@ -26,7 +27,6 @@ import (
 	"example.com/comptoir/shared/store/storetest"
 	"example.com/comptoir/shared/telemetry"
 	"example.com/comptoir/shared/testenv"
-	"example.com/comptoir/shared/trade"
 )
 
 const plainRequest = "Je voudrais un devis pour 500 VIS-M6."

@@ -20,11 +20,11 @@ import (
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/gemini"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
-	"example.com/comptoir/shared/trade"
 )
 
 const ordersCaller = "orders@example.com"

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/comptoir/shared/phrase"
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 // quoteText words a quote for people. Every figure is the stored one.

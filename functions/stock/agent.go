@@ -9,9 +9,9 @@ import (
 
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/identity"
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/telemetry"
-	"example.com/comptoir/shared/trade"
 )
 
 // Settings configure the agent.

@@ -7,10 +7,10 @@ import (
 
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
-	"example.com/comptoir/shared/trade"
 )
 
 const ordersCaller = "orders@example.com"

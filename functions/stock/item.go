@@ -13,10 +13,10 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
-	"example.com/comptoir/shared/trade"
 )
 
 // Limits on an item.

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
-	"example.com/comptoir/shared/trade"
 )
 
 // reservation is kept for good, whatever became of it. That is what makes a

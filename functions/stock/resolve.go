@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/phrase"
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 const (

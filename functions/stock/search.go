@@ -10,7 +10,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
 	"example.com/comptoir/shared/store"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/comptoir/shared/policy"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 )

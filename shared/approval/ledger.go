@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 )

@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/screen"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/telemetry"
 )

@@ -3,8 +3,8 @@ package approval
 import (
 	"time"
 
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/policy"
 )
 
 // Hold is a reason why a person must decide an expense. No rule rejects one.

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"example.com/comptoir/shared/policy"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/store"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/gemini/geminitest"
-	"example.com/comptoir/shared/policy"
-	"example.com/comptoir/shared/risk"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"

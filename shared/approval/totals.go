@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 )

@@ -18,7 +18,7 @@ import (
 	"example.com/comptoir/functions/expense"
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
-	"example.com/comptoir/shared/policy"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"

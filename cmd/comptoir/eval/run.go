@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/shared/risk"
+	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/settings"
 )
 

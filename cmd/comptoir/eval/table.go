@@ -10,8 +10,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/policy"
 )
 
 const (

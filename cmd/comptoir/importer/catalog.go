@@ -11,9 +11,9 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/store"
+	"example.com/comptoir/shared/table"
 )
 
 // standardVAT is the French rate, for new items in a file with no VAT column.

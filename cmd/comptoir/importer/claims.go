@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
 )
 
 func expenseFields(options ExpenseOptions) []table.Field {

@@ -7,10 +7,10 @@ import (
 	"io"
 	"strconv"
 
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/shared/approval"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
 )
 
 // source is the channel of every imported expense and the source on its record.

@@ -11,8 +11,8 @@ import (
 
 	"example.com/comptoir/cmd/comptoir/importer"
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"

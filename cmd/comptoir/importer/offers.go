@@ -11,9 +11,9 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
 )
 
 var catalogFields = []table.Field{

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/shared/screen"
+	"example.com/comptoir/shared/table"
 )
 
 // Options are those that both imports take.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
 )
 
 // label is how far a text reads as the name of a total.

@@ -14,8 +14,8 @@ import (
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/functions/entry"
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/risk"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/telemetry"
 )

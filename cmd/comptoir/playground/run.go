@@ -8,7 +8,7 @@ import (
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/approval"
-	"example.com/comptoir/shared/risk"
+	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/telemetry"

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/money"
-	"example.com/comptoir/shared/policy"
 )
 
 func functions(service *approval.Service) template.FuncMap {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
 )
 
 // Limits on a request.

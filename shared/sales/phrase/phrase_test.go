@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/comptoir/shared/phrase"
+	"example.com/comptoir/shared/sales/phrase"
 )
 
 func read(text string) ([]phrase.Line, bool) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/comptoir/shared/policy"
+	"example.com/comptoir/shared/expense/policy"
 )
 
 func parse(t *testing.T, text string) *policy.Policy {

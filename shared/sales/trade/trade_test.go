@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"example.com/comptoir/shared/trade"
+	"example.com/comptoir/shared/sales/trade"
 )
 
 func TestAReservationReadsAsText(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/gemini"
-	"example.com/comptoir/shared/policy"
 	"example.com/comptoir/shared/screen"
 )
 

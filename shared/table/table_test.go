@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"example.com/comptoir/cmd/comptoir/table"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
 )
 
 var options = table.Options{Fields: []table.Field{

@@ -13,7 +13,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"example.com/comptoir/cmd/comptoir/table"
+	"example.com/comptoir/shared/table"
 )
 
 func must(t testing.TB, errs ...error) {
