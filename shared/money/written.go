@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/shopspring/decimal"
-	"golang.org/x/text/currency"
 )
 
 // ErrAmbiguous is returned for a number such as 1,250 or 1.250 when the
@@ -21,39 +20,6 @@ type Written struct {
 	Currency string
 	// Mark is the decimal mark, '.' or ',', if the spelling proves one.
 	Mark rune
-}
-
-var symbols = map[string]string{
-	"$": "$", "US$": "USD", "$US": "USD", "C$": "CAD", "CA$": "CAD", "$CA": "CAD", "A$": "AUD", "AU$": "AUD",
-	"NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "€": "EUR", "EURO": "EUR", "EUROS": "EUR",
-	"£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW",
-}
-
-// Currency returns the ISO 4217 code for a code in any letter case or for a
-// symbol. A bare dollar sign gives "$": see InCurrency.
-func Currency(text string) (code string, ok bool) {
-	text = strings.ToUpper(strings.TrimSpace(text))
-	if code, ok := symbols[text]; ok {
-		return code, true
-	}
-	_, err := currency.ParseISO(text)
-	return text, err == nil
-}
-
-// InCurrency returns the ISO code of a currency as written, given the one
-// that applies when none is. "$" is the usual one if that is a dollar or a
-// peso, and USD otherwise.
-func InCurrency(written, usual string) string {
-	switch written {
-	case "":
-		return usual
-	case "$":
-		if strings.Contains("CAD AUD NZD SGD HKD TWD MXN ARS CLP COP", usual) && len(usual) == 3 {
-			return usual
-		}
-		return "USD"
-	}
-	return written
 }
 
 // ParseWritten reads numbers such as "1 234,50 €", "$1,234.50", "(12.00)" and

@@ -1,10 +1,6 @@
-// Package money holds exact amounts and reads them as programs send them and
-// as people write them. No amount ever passes through a float, and no error
-// quotes its input.
 package money
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -18,19 +14,6 @@ type Cents int64
 
 // Max is the largest amount that Parse accepts: 999,999,999.99.
 const Max Cents = 999_999_999_99
-
-// The reasons for which an amount is refused.
-var (
-	ErrNotNumber = errors.New("is not a number")
-	ErrFraction  = errors.New("has a fraction of a cent")
-	ErrTooLarge  = errors.New("is larger than 999,999,999.99")
-)
-
-// These bounds keep a number such as 1e999999999 from being expanded.
-const (
-	maxLength   = 80
-	maxExponent = 100
-)
 
 // Parse reads a plain decimal number, as JSON spells one.
 func Parse(text string) (Cents, error) {

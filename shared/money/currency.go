@@ -1,0 +1,54 @@
+package money
+
+import (
+	"strings"
+
+	iso "github.com/bojanz/currency"
+	"golang.org/x/text/currency"
+)
+
+var symbols = map[string]string{
+	"$": "$", "US$": "USD", "$US": "USD", "C$": "CAD", "CA$": "CAD", "$CA": "CAD", "A$": "AUD", "AU$": "AUD",
+	"NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "€": "EUR", "EURO": "EUR", "EUROS": "EUR",
+	"£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW",
+}
+
+// Currency returns the ISO 4217 code for a code in any letter case or for a
+// symbol. A bare dollar sign gives "$": see InCurrency.
+func Currency(text string) (code string, ok bool) {
+	text = strings.ToUpper(strings.TrimSpace(text))
+	if code, ok := symbols[text]; ok {
+		return code, true
+	}
+	if _, current := iso.GetDigits(text); current {
+		return text, true
+	}
+	// An old expense may be in a currency that has been withdrawn since.
+	_, err := currency.ParseISO(text)
+	return text, err == nil
+}
+
+// Decimals returns how many decimals ISO 4217 gives a currency: 2 for EUR, 0 for
+// JPY and 3 for TND. A withdrawn or unknown one has 2.
+func Decimals(code string) int {
+	if digits, current := iso.GetDigits(code); current {
+		return int(digits)
+	}
+	return 2
+}
+
+// InCurrency returns the ISO code of a currency as written, given the one
+// that applies when none is. "$" is the usual one if that is a dollar or a
+// peso, and USD otherwise.
+func InCurrency(written, usual string) string {
+	switch written {
+	case "":
+		return usual
+	case "$":
+		if strings.Contains("CAD AUD NZD SGD HKD TWD MXN ARS CLP COP", usual) && len(usual) == 3 {
+			return usual
+		}
+		return "USD"
+	}
+	return written
+}
