@@ -203,9 +203,10 @@ func (t *turn) settle(ctx context.Context, r *record) (*record, error) {
 }
 
 func (t *turn) listOrders(ctx context.Context) (agenthost.Reply, error) {
-	records, next, err := store.List[record](ctx, t.store, store.Query{
+	listing, err := store.List(ctx, t.store, store.Query{
 		Collection: schema.Quotes, Where: map[string]string{"owner": t.Caller}, OrderBy: "ordered", Descending: true, Limit: maxListed,
-	})
+	}, store.JSON[record])
+	records, next := listing.Items, listing.Next
 	if err != nil {
 		return agenthost.Reply{}, err
 	}

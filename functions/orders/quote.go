@@ -82,7 +82,7 @@ func (t *turn) quote(ctx context.Context, d draft) (agenthost.Reply, error) {
 func (t *turn) findQuote(ctx context.Context) (number string, issued *record, err error) {
 	for attempt := 0; ; attempt++ {
 		number = quoteNumber(t.Key, attempt)
-		issued, err = store.Load[record](ctx, t.store, schema.Quotes.Key(number))
+		issued, err = store.Load(ctx, t.store, schema.Quotes.Key(number), store.JSON[record])
 		if err != nil || issued == nil || issued.Key == t.Key && issued.Owner == t.Caller {
 			return number, issued, err
 		}

@@ -91,7 +91,7 @@ func TestPricesAndVAT(t *testing.T) {
 func TestOneMessageGetsOneQuote(t *testing.T) {
 	open := storetest.SQLite(t, schema.AgentDatabase)
 	var meters []*storetest.Meter
-	shop := newShop(t, setup{open: func() store.Store {
+	shop := newShop(t, setup{open: func(...*store.Collection) store.Store {
 		meters = append(meters, &storetest.Meter{Store: open()})
 		return meters[len(meters)-1]
 	}})

@@ -129,7 +129,8 @@ func (c *Catalog) Get(ctx context.Context, references ...string) ([]*Item, error
 func (c *Catalog) List(ctx context.Context, limit int, cursor string) ([]*Item, string, error) {
 	query := byTerm("", limit)
 	query.Cursor = cursor
-	return store.List[Item](ctx, c.store, query)
+	listing, err := store.List(ctx, c.store, query, store.JSON[Item])
+	return listing.Items, listing.Next, err
 }
 
 // byTerm asks for the items that have a term, or for all if it is empty.

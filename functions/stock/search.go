@@ -43,7 +43,8 @@ func (c *Catalog) Search(ctx context.Context, text string, limit int) (items []*
 	if len(words) == 0 || len(text) > store.MaxValue {
 		return nil, false, nil
 	}
-	items, next, err := store.List[Item](ctx, c.store, byTerm(labelTerm(words), limit))
+	listing, err := store.List(ctx, c.store, byTerm(labelTerm(words), limit), store.JSON[Item])
+	items, next := listing.Items, listing.Next
 	if err != nil || len(items) > 0 || len(words) > maxSearchWords {
 		return items, next != "", err
 	}
@@ -56,7 +57,7 @@ func (c *Catalog) Search(ctx context.Context, text string, limit int) (items []*
 		query.Limit = limit + 1
 	}
 	scanned := 0
-	for item, err := range store.All[Item](ctx, c.store, query) {
+	for item, err := range store.All(ctx, c.store, query, store.JSON[Item]) {
 		if err != nil {
 			return nil, false, err
 		}
@@ -111,7 +112,8 @@ func (c *Catalog) near(ctx context.Context, text string, limit int) ([]*Item, er
 	var found []*Item
 	distances, typed := map[string]int{}, compact(text)
 	for _, query := range queries {
-		items, _, err := store.List[Item](ctx, c.store, query)
+		listing, err := store.List(ctx, c.store, query, store.JSON[Item])
+		items := listing.Items
 		if err != nil {
 			return nil, err
 		}

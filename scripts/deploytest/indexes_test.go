@@ -80,6 +80,10 @@ func (f indexFile) add(database string, c *store.Collection) {
 		f.Composite[key] = composite{database, c.Name, append(fields, indexField{index.OrderBy, order})}
 	}
 
+	if c.Format > 1 {
+		// An upgrade finds the documents of earlier formats by this index.
+		alone[firestore.FormatField] = []string{"ASCENDING"}
+	}
 	names := append(c.FieldNames(), firestore.FormatField, firestore.BodyField)
 	if c.Counting {
 		names = []string{firestore.FormatField, firestore.CountersField}

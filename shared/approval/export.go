@@ -43,7 +43,7 @@ func (s *Service) Export(ctx context.Context, person string, f ExportFilter, w i
 	}
 	out := csv.NewWriter(w)
 	_ = out.Write(exportHeader) // It stays in the buffer; Error reports a failure.
-	for r, err := range store.All[Record](ctx, s.Store, q) {
+	for r, err := range store.All(ctx, s.Store, q, store.JSON[Record]) {
 		if err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ const (
 // Get returns an expense. To someone who is no reviewer, another person's does
 // not exist.
 func (s *Service) Get(ctx context.Context, person, id string) (*Record, error) {
-	r, err := store.Load[Record](ctx, s.Store, schema.Expenses.Key(id))
+	r, err := store.Load(ctx, s.Store, schema.Expenses.Key(id), store.JSON[Record])
 	if err != nil {
 		return nil, err
 	}
@@ -122,5 +122,6 @@ func (s *Service) page(ctx context.Context, q store.Query) ([]*Record, string, e
 	if q.Limit = cmp.Or(q.Limit, DefaultLimit); q.Limit < 1 || q.Limit > MaxLimit {
 		return nil, "", fault.New(fault.Invalid, "the limit must be from 1 to %d", MaxLimit)
 	}
-	return store.List[Record](ctx, s.Store, q)
+	listing, err := store.List(ctx, s.Store, q, store.JSON[Record])
+	return listing.Items, listing.Next, err
 }

@@ -78,8 +78,13 @@ func (s *Service) owed(ctx context.Context, field string, before time.Time) ([]s
 		size += len(doc.Body)
 		return size > store.MaxCommit/2
 	})
-	docs, err := store.DecodeAll[document](page.Docs)
-	return page.Docs, docs, err
+	docs := make([]*document, len(page.Docs))
+	for i, doc := range page.Docs {
+		if docs[i], err = store.JSON[document](doc); err != nil {
+			return nil, nil, err
+		}
+	}
+	return page.Docs, docs, nil
 }
 
 // revise edits the expenses as they stand at the commit, which may be later than stored.

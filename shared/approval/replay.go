@@ -30,7 +30,7 @@ func (s *Service) Replay(ctx context.Context, person string, p *policy.Policy) i
 		}
 		// The only index on the time of receipt runs backwards.
 		var past []*Record
-		for r, err := range store.All[Record](ctx, s.Store, store.Query{Collection: schema.Expenses, OrderBy: "received", Descending: true, Limit: MaxLimit}) {
+		for r, err := range store.All(ctx, s.Store, store.Query{Collection: schema.Expenses, OrderBy: "received", Descending: true, Limit: MaxLimit}, store.JSON[Record]) {
 			if err != nil {
 				yield(Replayed{}, err)
 				return

@@ -6,9 +6,13 @@ import "slices"
 // indexes and Firestore's both follow from it.
 type Collection struct {
 	Name string
-	// Format is the version of the body that this release writes.
+	// Format is the version of the documents that this release writes. It goes up
+	// whenever the body or the query fields change, together with an Upgrade.
 	Format int
 	Shapes []Shape
+	// Retired names the query fields of earlier formats. Rewriting a document
+	// removes them.
+	Retired []string
 	// Lists names the fields that hold a []string. To filter on one is to ask
 	// that it contain the value.
 	Lists []string

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"context"
 	"encoding/base64"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,7 +21,10 @@ type Query struct {
 	Descending bool
 	// From and Before bound OrderBy when set: From <= value < Before.
 	From, Before string
-	Limit        int
+	// Outdated asks instead for the documents of earlier formats, by format and
+	// then by id. It takes no filter, order or bound.
+	Outdated bool
+	Limit    int
 	// Cursor is the Next of the page before.
 	Cursor string
 }
@@ -53,6 +54,10 @@ type Plan struct {
 func (q Query) Plan() (Plan, error) {
 	if q.Limit <= 0 {
 		return Plan{}, fmt.Errorf("a query on %s has no limit", q.Collection.Name)
+	}
+	if q.Outdated {
+		after, err := q.position()
+		return Plan{After: after}, err
 	}
 	for _, shape := range q.Collection.Shapes {
 		if !q.fits(shape) {
@@ -108,58 +113,4 @@ func (q Query) Page(docs []Doc, values []string) Page {
 	}
 	last := q.Limit - 1
 	return Page{Docs: docs[:q.Limit], Next: base64.RawURLEncoding.EncodeToString([]byte(docs[last].ID + "/" + values[last]))}
-}
-
-// List returns one page of a query, decoded, and the cursor of the next.
-func List[T any](ctx context.Context, s Store, q Query) ([]*T, string, error) {
-	page, err := s.Query(ctx, q)
-	if err != nil {
-		return nil, "", err
-	}
-	values, err := DecodeAll[T](page.Docs)
-	return values, page.Next, err
-}
-
-// DecodeAll decodes each document.
-func DecodeAll[T any](docs []Doc) ([]*T, error) {
-	values := make([]*T, len(docs))
-	for i, doc := range docs {
-		values[i] = new(T)
-		if err := doc.Decode(values[i]); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
-}
-
-// All yields every result of a query, holding q.Limit of them at a time. An
-// error ends the sequence.
-func All[T any](ctx context.Context, s Store, q Query) iter.Seq2[*T, error] {
-	return func(yield func(*T, error) bool) {
-		for q := q; ; {
-			values, next, err := List[T](ctx, s, q)
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, value := range values {
-				if !yield(value, nil) {
-					return
-				}
-			}
-			if q.Cursor = next; next == "" {
-				return
-			}
-		}
-	}
-}
-
-// Load reads and decodes one document. It returns nil if there is none.
-func Load[T any](ctx context.Context, s Store, key Key) (*T, error) {
-	docs, err := s.Get(ctx, key)
-	if err != nil || !docs[0].Exists() {
-		return nil, err
-	}
-	value := new(T)
-	return value, docs[0].Decode(value)
 }

@@ -1,13 +1,13 @@
-// Package store is the seam between business rules and the database: read
-// documents by key, query a page or a count, commit writes atomically.
+// Package store stands between business rules and the database. It reads
+// documents by key, queries a page or a count, and commits writes atomically.
 //
 // The firestore and sqlite packages implement only Store, and storetest holds
-// the one suite that both pass. Rules change documents through Update.
+// the one suite that both pass. Rules change documents through Update, and an
+// Upgrader rewrites the documents of earlier releases.
 package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -66,6 +66,9 @@ func (k Key) Valid() bool {
 		len(k.ID) <= MaxID && utf8.ValidString(k.ID) && !strings.ContainsAny(k.ID, "/\x00")
 }
 
+// String names the document for an operator: expenses/ID.
+func (k Key) String() string { return k.Collection.Name + "/" + k.ID }
+
 // Version identifies one state of a document. 0 is "does not exist".
 type Version int64
 
@@ -82,18 +85,8 @@ type Doc struct {
 // Exists reports whether the document was found.
 func (d Doc) Exists() bool { return d.Version != 0 }
 
-// Decode reads the body into value. It refuses a document from a later
-// release, since writing it back would drop what this one does not know.
-func (d Doc) Decode(value any) error {
-	if d.Format > d.Collection.Format {
-		return fmt.Errorf("a document in %s has format %d, and this release reads up to %d: upgrade Comptoir",
-			d.Collection.Name, d.Format, d.Collection.Format)
-	}
-	if err := json.Unmarshal(d.Body, value); err != nil {
-		return fmt.Errorf("decode %s/%s: %w", d.Collection.Name, d.ID, err)
-	}
-	return nil
-}
+// Outdated reports whether the document was written in an earlier format.
+func (d Doc) Outdated() bool { return d.Exists() && d.Format < d.Collection.Format }
 
 // Fields are what queries see of a document: a string for each field that its
 // collection's shapes name, or a []string for one of its Lists. A field that

@@ -56,7 +56,7 @@ func update(ctx context.Context, s Store, keys []Key, known []Doc, change func(*
 		if err := change(tx); err != nil || len(tx.writes) == 0 {
 			return err
 		}
-		if err := s.Commit(ctx, tx.writes...); !errors.Is(err, ErrConflict) {
+		if err := tx.commit(ctx); !errors.Is(err, ErrConflict) {
 			return err
 		}
 		select {
@@ -73,6 +73,26 @@ type Tx struct {
 	docs    map[Key]Doc
 	writes  []Write
 	written map[Key]int // index in writes
+	// deadline is zero unless CommitWithin was called.
+	deadline time.Time
+}
+
+// CommitWithin makes the attempt fail rather than commit later than limit from
+// now. A time that is written in the attempt is then at most that old when
+// others can first read it.
+func (tx *Tx) CommitWithin(limit time.Duration) {
+	if tx.deadline.IsZero() {
+		tx.deadline = time.Now().Add(limit)
+	}
+}
+
+func (tx *Tx) commit(ctx context.Context) error {
+	if tx.deadline.IsZero() {
+		return tx.store.Commit(ctx, tx.writes...)
+	}
+	ctx, cancel := context.WithDeadline(ctx, tx.deadline)
+	defer cancel()
+	return tx.store.Commit(ctx, tx.writes...)
 }
 
 // Read fetches keys that only became known during the update. It costs a
@@ -98,11 +118,18 @@ func (tx *Tx) Read(ctx context.Context, keys ...Key) error {
 // Get decodes a document into value and reports whether it exists. Like Put
 // and Delete it panics on a key that was not read, which is a programming error.
 func (tx *Tx) Get(key Key, value any) (bool, error) {
-	doc := tx.doc(key)
-	if doc.Body == nil {
+	doc, found := tx.Doc(key)
+	if !found {
 		return false, nil
 	}
 	return true, doc.Decode(value)
+}
+
+// Doc returns a document as the attempt has left it so far, and reports whether
+// it exists.
+func (tx *Tx) Doc(key Key) (Doc, bool) {
+	doc := tx.doc(key)
+	return doc, doc.Body != nil
 }
 
 // Put creates or replaces a document.
@@ -113,7 +140,8 @@ func (tx *Tx) Put(key Key, value any, fields Fields) error {
 	if err := encoder.Encode(value); err != nil {
 		return fmt.Errorf("encode a document of %s: %w", key.Collection.Name, err)
 	}
-	doc, body := tx.doc(key), bytes.TrimSuffix(encoded.Bytes(), []byte("\n"))
+	body := bytes.TrimSuffix(encoded.Bytes(), []byte("\n"))
+	doc := tx.doc(key)
 	doc.Body, doc.Format = body, key.Collection.Format
 	tx.docs[key] = doc
 	*tx.write(key) = Write{Key: key, Version: doc.Version, Body: body, Fields: fields}

@@ -208,7 +208,7 @@ func (r *rig) concludeExpense(ctx context.Context, t *Trace, exchanges []exchang
 			step.Notes["error"] = "no model is set"
 		}
 	}
-	stored, err := store.Load[record](ctx, r.store, schema.Expenses.Key(got.ID))
+	stored, err := store.Load(ctx, r.store, schema.Expenses.Key(got.ID), store.JSON[record])
 	if stored != nil {
 		t.Stored = stored.Status
 	}

@@ -93,7 +93,7 @@ func (p *playground) runData(r *http.Request) (*runData, error) {
 		return nil, err
 	}
 	// A developer sees the path of what they sent even while acting as no reviewer.
-	record, err := store.Load[approval.Record](r.Context(), p.service.Store, schema.Expenses.Key(sent.expense))
+	record, err := store.Load(r.Context(), p.service.Store, schema.Expenses.Key(sent.expense), store.JSON[approval.Record])
 	if record == nil || err != nil {
 		return nil, cmp.Or(err, errForgotten)
 	}

@@ -1,6 +1,7 @@
 package firestore
 
 import (
+	"slices"
 	"strconv"
 
 	"cloud.google.com/go/firestore"
@@ -27,8 +28,9 @@ func encode(w store.Write) map[string]any {
 // that takes a precondition.
 func replacement(w store.Write) []firestore.Update {
 	data := encode(w)
+	names := slices.Concat(w.Collection.FieldNames(), w.Collection.Retired, []string{FormatField, BodyField, ExpiresField})
 	var updates []firestore.Update
-	for _, name := range append(w.Collection.FieldNames(), FormatField, BodyField, ExpiresField) {
+	for _, name := range names {
 		value, ok := data[name]
 		if !ok {
 			value = firestore.Delete
@@ -70,7 +72,9 @@ func parts(key store.Key) []store.Key {
 func decode(doc *store.Doc, snapshot *firestore.DocumentSnapshot, data map[string]any) {
 	format, _ := data[FormatField].(int64)
 	doc.Version, doc.Format = store.Version(snapshot.UpdateTime.UnixNano()), int(format)
-	if body, ok := data[BodyField].(string); ok {
+	if !doc.Collection.Counting {
+		// A document that has lost its body still exists, and reads as unreadable.
+		body, _ := data[BodyField].(string)
 		doc.Body = []byte(body)
 	}
 	counters, _ := data[CountersField].(map[string]any)

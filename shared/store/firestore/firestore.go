@@ -7,6 +7,7 @@ package firestore
 import (
 	"context"
 	"math/rand/v2"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -110,8 +111,12 @@ func (s *Store) Query(ctx context.Context, q store.Query) (page store.Page, err 
 		docs, values := make([]store.Doc, len(snapshots)), make([]string, len(snapshots))
 		for i, snapshot := range snapshots {
 			data := snapshot.Data()
-			docs[i].Key, values[i] = q.Collection.Key(snapshot.Ref.ID), store.Fields(data).Text(q.OrderBy)
+			docs[i].Key = q.Collection.Key(snapshot.Ref.ID)
 			decode(&docs[i], snapshot, data)
+			values[i] = store.Fields(data).Text(q.OrderBy)
+			if q.Outdated {
+				values[i] = strconv.Itoa(docs[i].Format)
+			}
 		}
 		page = q.Page(docs, values)
 		return err
@@ -168,7 +173,20 @@ func ref(client *firestore.Client, key store.Key) *firestore.DocumentRef {
 	return client.Collection(key.Collection.Name).Doc(key.ID)
 }
 
+func outdated(client *firestore.Client, c *store.Collection, after *store.Position) firestore.Query {
+	query := client.Collection(c.Name).Where(FormatField, "<", c.Format)
+	query = query.OrderBy(FormatField, firestore.Asc).OrderBy(firestore.DocumentID, firestore.Asc)
+	if after == nil {
+		return query
+	}
+	format, _ := strconv.Atoi(after.Value) // Query wrote it.
+	return query.StartAfter(format, after.ID)
+}
+
 func build(client *firestore.Client, q store.Query, plan store.Plan) firestore.Query {
+	if q.Outdated {
+		return outdated(client, q.Collection, plan.After)
+	}
 	query := client.Collection(q.Collection.Name).Query
 	for _, filter := range plan.Filters {
 		operator := "=="

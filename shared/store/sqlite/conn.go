@@ -94,6 +94,14 @@ func (r row) text(column int) string {
 	return value
 }
 
+// bytes is never nil, and also takes the text that an edit by hand leaves.
+func (r row) bytes(column int) []byte {
+	if value, _ := r[column].([]byte); value != nil {
+		return value
+	}
+	return []byte(r.text(column))
+}
+
 // query shows each row to see, which must not keep the row itself.
 func (c *conn) query(see func(row), query string, args ...any) error {
 	s, err := c.prepare(query, args)

@@ -78,7 +78,8 @@ func (x index) create() string {
 	return "CREATE TABLE IF NOT EXISTS " + name + " (" + keys + "place, id, seq, PRIMARY KEY (" + keys + "place, id)) WITHOUT ROWID;" +
 		"INSERT OR IGNORE INTO entered VALUES ('" + x.name() + "', 0);" +
 		trigger("_update", "UPDATE OF "+keys+quote(x.OrderBy), "WHEN old.seq <= "+x.entered(), x.add("d.seq = new.seq")) +
-		// Even a document that was never entered may be the last one past the progress.
+		// Deleting the last row frees its seq for the next document. The progress
+		// moves back, or that document would count as entered.
 		trigger("_remove", "DELETE", "", x.moveTo("seq"))
 }
 

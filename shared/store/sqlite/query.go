@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/comptoir/shared/store"
@@ -59,12 +60,28 @@ func (s *Store) Count(ctx context.Context, q store.Query) (count int, err error)
 	return count, err
 }
 
+// outdated is selection for the documents of earlier formats.
+func outdated(c *store.Collection, after *store.Position, columns string) (string, []any) {
+	if after == nil {
+		after = &store.Position{}
+	}
+	format, _ := strconv.ParseInt(after.Value, 10, 64) // It is empty on the first page.
+	columns = strings.NewReplacer("i.id", "d.id", "i.place", "CAST(d.format AS TEXT)").Replace(columns)
+	statement := fmt.Sprintf("SELECT %s FROM %s d WHERE format < %d AND (format, id) > (?, ?) ORDER BY format, id LIMIT ?",
+		columns, quote(c.Name), c.Format)
+	return statement, []any{format, after.ID}
+}
+
 // selection brings a query's index up to date. It returns the statement, in
 // which i is the entry and d the document, and its arguments but for the limit.
 func (s *Store) selection(ctx context.Context, q store.Query, columns string) (string, []any, error) {
 	plan, err := q.Plan()
 	if err != nil {
 		return "", nil, err
+	}
+	if q.Outdated {
+		statement, args := outdated(q.Collection, plan.After, columns)
+		return statement, args, nil
 	}
 	index := index{q.Collection, plan.Index}
 	conditions, args := []string{"TRUE"}, []any{}

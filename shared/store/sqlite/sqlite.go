@@ -55,7 +55,8 @@ type Store struct {
 	close   func() error
 }
 
-// Open opens or creates the file at path, with tables for collections.
+// Open opens or creates the file at path, and gives it the tables, columns and
+// indexes that the collections declare.
 func Open(path string, collections ...*store.Collection) (*Store, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -73,16 +74,13 @@ func Open(path string, collections ...*store.Collection) (*Store, error) {
 	for range maxReaders {
 		s.readers <- nil
 	}
-	schema := progressTable
 	for _, c := range collections {
 		s.tables[c] = tableOf(c)
-		schema += s.tables[c].create
 		for _, declared := range c.Indexes() {
 			s.indexes = append(s.indexes, index{c, declared})
-			schema += index{c, declared}.create()
 		}
 	}
-	writer, err := s.openWriter(schema)
+	writer, err := s.openWriter(collections)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
@@ -106,19 +104,30 @@ func Open(path string, collections ...*store.Collection) (*Store, error) {
 
 // openWriter tries again while the file is busy: switching a new one to WAL does
 // not wait for the busy timeout, and processes may start together.
-func (s *Store) openWriter(schema string) (*conn, error) {
+func (s *Store) openWriter(collections []*store.Collection) (*conn, error) {
 	return backoff.Retry(context.Background(), func() (*conn, error) {
-		c, err := connect(s.source(workerCacheKiB))
-		if err == nil {
-			if _, err = c.exec("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; " + schema + " COMMIT"); err != nil {
-				_ = c.close()
-			}
-		}
+		c, err := s.connectWriter(collections)
 		if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_BUSY {
 			return nil, err
 		}
 		return c, backoff.Permanent(err)
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(10*time.Millisecond)), backoff.WithMaxElapsedTime(busyTimeout))
+}
+
+func (s *Store) connectWriter(collections []*store.Collection) (*conn, error) {
+	c, err := connect(s.source(workerCacheKiB))
+	if err != nil {
+		return nil, err
+	}
+	_, err = c.exec("PRAGMA journal_mode = WAL")
+	if err == nil {
+		err = c.transact("BEGIN IMMEDIATE", func() error { return s.layOut(c, collections) })
+	}
+	if err != nil {
+		_ = c.close()
+		return nil, err
+	}
+	return c, nil
 }
 
 func (s *Store) source(cacheKiB int) string {

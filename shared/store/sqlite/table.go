@@ -57,9 +57,6 @@ func tableOf(c *store.Collection) table {
 		// Documents that are read by key alone are small, and sit in the key's tree.
 		t.create = "CREATE TABLE IF NOT EXISTS " + name + " (id TEXT PRIMARY KEY, " + columns + ") WITHOUT ROWID;"
 	}
-	if c.Expiring {
-		t.create += "CREATE INDEX IF NOT EXISTS " + quote(c.Name+"_expiry") + " ON " + name + " (expires) WHERE expires IS NOT NULL;"
-	}
 	return t
 }
 
@@ -67,7 +64,7 @@ func tableOf(c *store.Collection) table {
 func fill(doc *store.Doc, r row) {
 	if !doc.Collection.Counting {
 		doc.Version, doc.Format = store.Version(r.number(0)), int(r.number(1))
-		doc.Body, _ = r[2].([]byte)
+		doc.Body = r.bytes(2)
 		return
 	}
 	if doc.Counters == nil {

@@ -48,6 +48,10 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 	s.written.Store(true)
 	s.pause.Reset(catchUpAfter)
 	return s.submit(ctx, &job{work: func(c *conn) error {
+		// A commit whose caller has given up must not be applied long afterwards.
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		for _, w := range writes {
 			if err := s.tables[w.Collection].apply(c, w); err != nil {
 				return err

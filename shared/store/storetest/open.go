@@ -18,14 +18,18 @@ import (
 )
 
 // Opener returns a new handle on one database at each call. Handles share no
-// memory, so two of them race as two processes do.
-type Opener func() store.Store
+// memory, so two of them race as two processes do. Given collections, a handle
+// has those in place of the database's, as another release would.
+type Opener func(collections ...*store.Collection) store.Store
 
 // SQLite returns an opener of an empty SQLite database.
 func SQLite(t testing.TB, database schema.Database) Opener {
 	path := filepath.Join(t.TempDir(), database.Name+".db")
-	return func() store.Store {
-		s, err := sqlite.Open(path, database.Collections...)
+	return func(collections ...*store.Collection) store.Store {
+		if len(collections) == 0 {
+			collections = database.Collections
+		}
+		s, err := sqlite.Open(path, collections...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +41,7 @@ func SQLite(t testing.TB, database schema.Database) Opener {
 func Firestore(t testing.TB, database schema.Database) Opener {
 	testenv.NeedEnv(t, "FIRESTORE_EMULATOR_HOST")
 	project := Project()
-	return func() store.Store { return closing(t, firestore.New(project, database.Name)) }
+	return func(...*store.Collection) store.Store { return closing(t, firestore.New(project, database.Name)) }
 }
 
 // Project returns a project id that no other test uses on the emulators.
