@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/comptoir/cmd/comptoir/importer"
-	"example.com/comptoir/functions/stock"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store/schema"
 )
@@ -88,39 +88,39 @@ func (a *app) catalogListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		catalog := stock.NewCatalog(s)
+		products := catalog.New(s)
 		if !a.workspace.InCloud() {
 			// As the stock agent does, so that both show the same products.
-			if err := catalog.SeedDemo(cmd.Context()); err != nil {
+			if err := products.SeedDemo(cmd.Context()); err != nil {
 				return err
 			}
 		}
-		var (
-			items []*stock.Item
-			next  string
-			more  bool
-		)
+		var page catalog.Page
 		if len(words) > 0 {
-			items, more, err = catalog.Search(cmd.Context(), strings.Join(words, " "), *limit)
+			page, err = products.Search(cmd.Context(), strings.Join(words, " "), *limit)
 		} else {
-			items, next, err = catalog.List(cmd.Context(), *limit, *cursor)
+			page, err = products.List(cmd.Context(), *limit, *cursor)
+		}
+		if len(page.Unreadable) > 0 {
+			cmd.PrintErrf("Left out, since they cannot be read: %s\n", strings.Join(page.Unreadable, ", "))
 		}
 		switch {
 		case err != nil:
 			return err
 		case *asJSON:
-			return printJSON(cmd.OutOrStdout(), map[string]any{"items": append([]*stock.Item{}, items...), "next_cursor": next, "more": more || next != ""})
-		case len(items) == 0 && len(words) == 0:
+			items := append([]*catalog.Item{}, page.Items...)
+			return printJSON(cmd.OutOrStdout(), map[string]any{"items": items, "next_cursor": page.Next, "more": page.More})
+		case len(page.Items) == 0 && len(page.Unreadable) == 0 && len(words) == 0:
 			cmd.PrintErrln(`The catalogue is empty: fill it with "comptoir catalog import FILE".`)
 			return nil
-		case len(items) == 0 && !more:
+		case len(page.Items) == 0 && !page.More:
 			cmd.PrintErrln("No product matches.")
 			return nil
 		}
-		err = printItems(cmd.OutOrStdout(), items)
-		if next != "" {
-			cmd.PrintErrf("There are more: add --cursor %s\n", next)
-		} else if more {
+		err = printItems(cmd.OutOrStdout(), page.Items)
+		if page.Next != "" {
+			cmd.PrintErrf("There are more: add --cursor %s\n", page.Next)
+		} else if page.More {
 			cmd.PrintErrln("More may match: add a word, or raise --limit.")
 		}
 		return err
@@ -128,7 +128,7 @@ func (a *app) catalogListCommand() *cobra.Command {
 	return cmd
 }
 
-func printItems(w io.Writer, items []*stock.Item) error {
+func printItems(w io.Writer, items []*catalog.Item) error {
 	rows := [][]string{{"REFERENCE", "LABEL", "STOCK", "RESERVED", "PRICE HT", "VAT", "BREAKS"}}
 	for _, item := range items {
 		var breaks []string

@@ -17,13 +17,13 @@ import (
 	"example.com/comptoir/cmd/comptoir/local"
 	"example.com/comptoir/functions/entry"
 	"example.com/comptoir/functions/orders"
-	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store/schema"
 )
 
-func (m *machine) catalog() *stock.Catalog {
+func (m *machine) catalog() *catalog.Catalog {
 	m.t.Helper()
 	workspace, err := local.Open(settings.FromProcess().With(m.env).With(settings.Env{"COMPTOIR_DATA": m.dir + "/.comptoir"}))
 	if err != nil {
@@ -34,7 +34,7 @@ func (m *machine) catalog() *stock.Catalog {
 	if err != nil {
 		m.t.Fatal(err)
 	}
-	return stock.NewCatalog(s)
+	return catalog.New(s)
 }
 
 // stockBalancer gives the stock processes one address, and loses one answer in
@@ -80,11 +80,11 @@ func (f *fleet) tell(data any, final func(agenthost.Answer, salesReply) bool) (r
 func TestFaultsOversellNothing(t *testing.T) {
 	eachStore(t, func(t *testing.T, m *machine) {
 		// Every buyer wants 3 bolts and 2 nuts, and there are bolts for half of them.
-		buyers, catalog := *faultMessages/10, m.catalog()
+		buyers, products := *faultMessages/10, m.catalog()
 		onHand := map[string]int64{"BOLT": int64(3 * buyers / 2), "NUT": int64(2 * buyers)}
 		for reference, quantity := range onHand {
-			item := stock.Item{Reference: reference, Label: reference, Stock: quantity, UnitPrice: decimal.NewFromInt(1)}
-			if _, err := catalog.Upsert(t.Context(), []stock.Item{item}); err != nil {
+			item := catalog.Item{Reference: reference, Label: reference, Stock: quantity, UnitPrice: decimal.NewFromInt(1)}
+			if _, err := products.Upsert(t.Context(), []catalog.Item{item}); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -121,7 +121,7 @@ func TestFaultsOversellNothing(t *testing.T) {
 
 		got := map[string]string{}
 		for reference, each := range map[string]int64{"BOLT": 3, "NUT": 2} {
-			items, err := catalog.Get(t.Context(), reference)
+			items, err := products.Get(t.Context(), reference)
 			if err != nil {
 				t.Fatal(err)
 			}

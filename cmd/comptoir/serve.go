@@ -13,7 +13,7 @@ import (
 
 	"example.com/comptoir/cmd/comptoir/local"
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/stock"
+	"example.com/comptoir/shared/sales/catalog"
 )
 
 const loopback = "127.0.0.1"
@@ -78,5 +78,5 @@ func build(ctx context.Context, point entry.Point, deps entry.Deps) (entry.Funct
 	if err != nil {
 		return function, err
 	}
-	return function, stock.NewCatalog(s).SeedDemo(ctx)
+	return function, catalog.New(s).SeedDemo(ctx)
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/comptoir/functions/orders"
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store/schema"
 )
@@ -32,7 +33,7 @@ func stockAgent(d Deps) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return agenthost.New(stock.NewAgent(stock.NewCatalog(options.Store), loaded), options), nil
+	return agenthost.New(stock.NewAgent(catalog.New(options.Store), loaded), options), nil
 }
 
 func ordersAgent(d Deps) (http.Handler, error) {

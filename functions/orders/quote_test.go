@@ -17,8 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/comptoir/functions/orders"
-	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/settings"
@@ -81,7 +81,7 @@ func TestPricesAndVAT(t *testing.T) {
 	expect("1 GUIDE-FIX et 1 PERC-18V", "168.86 31.02 199.88")
 
 	scarce := item("C-1", "", 50, "2", "0")
-	scarce.Breaks = []stock.PriceBreak{{From: 100, UnitPrice: item("", "", 0, "1", "0").UnitPrice}}
+	scarce.Breaks = []catalog.PriceBreak{{From: 100, UnitPrice: item("", "", 0, "1", "0").UnitPrice}}
 	shop.stockWith(item("A-1", "", 9, "55.55", "23"), item("B-1", "", 9, "11.11", "23.0"), scarce, item("D-1", "", 9, "999999999", "20"))
 	expect("1 A-1 et 1 B-1", "66.66 15.33 81.99")
 	expect("100 C-1", "100.00 0.00 100.00") // The 50 available do not reach the break.
@@ -201,7 +201,7 @@ func TestPDF(t *testing.T) {
 		"155,21 €", "Livraison partielle", "Pénalités", "Bon pour accord", "Page 1 / 1")
 
 	var (
-		items []stock.Item
+		items []catalog.Item
 		lines []trade.Line
 	)
 	for i := range 40 {

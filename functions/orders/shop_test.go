@@ -20,6 +20,7 @@ import (
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/gemini"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
@@ -37,7 +38,7 @@ func TestMain(m *testing.M) {
 // shop is both agents, each behind its host on loopback.
 type shop struct {
 	t       testing.TB
-	catalog *stock.Catalog
+	catalog *catalog.Catalog
 	agent   *orders.Agent
 	url     string
 }
@@ -63,7 +64,7 @@ func newShop(t testing.TB, with setup) *shop {
 		with.open = storetest.SQLite(t, schema.AgentDatabase)
 	}
 	stockStore, ordersStore := with.open(), with.open()
-	s := &shop{t: t, catalog: stock.NewCatalog(stockStore)}
+	s := &shop{t: t, catalog: catalog.New(stockStore)}
 	if err := s.catalog.SeedDemo(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -206,14 +207,14 @@ func (s *shop) expectStock(reference string, onHand, reserved int64) {
 	}
 }
 
-func item(reference, label string, onHand int64, price, rate string) stock.Item {
-	return stock.Item{
+func item(reference, label string, onHand int64, price, rate string) catalog.Item {
+	return catalog.Item{
 		Reference: reference, Label: label, Stock: onHand,
 		UnitPrice: decimal.RequireFromString(price), VATRate: decimal.RequireFromString(rate),
 	}
 }
 
-func (s *shop) stockWith(items ...stock.Item) {
+func (s *shop) stockWith(items ...catalog.Item) {
 	s.t.Helper()
 	if _, err := s.catalog.Upsert(s.t.Context(), items); err != nil {
 		s.t.Fatal(err)

@@ -1,3 +1,5 @@
+// Package stock is the agent agent_stock: it says what is available and at what
+// price, and reserves goods for the orders agent.
 package stock
 
 import (
@@ -9,6 +11,7 @@ import (
 
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/phrase"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/telemetry"
@@ -22,13 +25,13 @@ type Settings struct {
 
 // Agent is agent_stock. It uses no model.
 type Agent struct {
-	catalog      *Catalog
+	catalog      *catalog.Catalog
 	ordersCaller string
 }
 
 // NewAgent returns the agent that answers for a catalogue.
-func NewAgent(catalog *Catalog, settings Settings) *Agent {
-	return &Agent{catalog: catalog, ordersCaller: identity.Normal(settings.OrdersCaller)}
+func NewAgent(products *catalog.Catalog, settings Settings) *Agent {
+	return &Agent{catalog: products, ordersCaller: identity.Normal(settings.OrdersCaller)}
 }
 
 // Profile implements agenthost.Agent.
@@ -120,24 +123,24 @@ func (a *Agent) lookUp(ctx context.Context, lines []trade.Line, language phrase.
 	}
 	ctx, step := telemetry.Start(ctx, "consulter_stock")
 	defer step.End()
-	found, err := a.catalog.resolve(ctx, lines)
+	found, err := a.catalog.Resolve(ctx, lines)
 	if err != nil {
 		step.Fail(err)
 		return agenthost.Reply{}, err
 	}
 	answer := trade.Answer{Items: make([]*trade.Offer, len(lines))}
 	var said []string
-	for i, item := range found.items {
+	for i, item := range found.Items {
 		if item != nil {
-			answer.Items[i] = item.offer()
+			answer.Items[i] = item.Offer()
 			said = append(said, answer.Items[i].Describe(language)+coverage(*item, int64(lines[i].Quantity), language))
 		}
 	}
-	unknown := slices.Index(found.items, nil)
+	unknown := slices.Index(found.Items, nil)
 	if unknown < 0 {
 		return agenthost.Reply{Text: strings.Join(said, "\n"), Data: answer}, nil
 	}
-	for _, item := range found.suggestions {
+	for _, item := range found.Suggestions {
 		answer.Suggestions = append(answer.Suggestions, item.Reference)
 	}
 	if len(answer.Suggestions) == 1 {
@@ -147,7 +150,7 @@ func (a *Agent) lookUp(ctx context.Context, lines []trade.Line, language phrase.
 	return ask(kept, answer, strings.Join(append(said, question(lines[unknown], found, language)), "\n"))
 }
 
-func coverage(item Item, wanted int64, language phrase.Language) string {
+func coverage(item catalog.Item, wanted int64, language phrase.Language) string {
 	switch {
 	case item.Available() == 0:
 		return language.Say(" Rupture de stock.", " Out of stock.")
@@ -159,13 +162,13 @@ func coverage(item Item, wanted int64, language phrase.Language) string {
 
 // question asks which item a line means. It repeats the quantity, so that
 // "oui" agrees to that too.
-func question(line trade.Line, found resolution, language phrase.Language) string {
-	switch len(found.suggestions) {
+func question(line trade.Line, found catalog.Resolution, language phrase.Language) string {
+	switch len(found.Suggestions) {
 	case 0:
 		return language.Say("Je ne trouve pas « %s » au catalogue. Quelle est sa référence ?",
 			"I cannot find “%s” in the catalogue. What is its reference?", line.Reference)
 	case 1:
-		meant := trade.Name(found.suggestions[0].Reference, found.suggestions[0].Label)
+		meant := trade.Name(found.Suggestions[0].Reference, found.Suggestions[0].Label)
 		if line.Quantity > 0 {
 			meant = language.Say("%d unité(s) de %s", "%d unit(s) of %s", line.Quantity, meant)
 		}
@@ -174,10 +177,10 @@ func question(line trade.Line, found resolution, language phrase.Language) strin
 	}
 	text := language.Say("« %s » ne désigne pas un article précis. Quelle référence voulez-vous ?",
 		"“%s” does not name one item. Which reference do you want?", line.Reference)
-	for _, item := range found.suggestions {
-		text += "\n- " + item.offer().Describe(language)
+	for _, item := range found.Suggestions {
+		text += "\n- " + item.Offer().Describe(language)
 	}
-	if found.more {
+	if found.More {
 		text += language.Say("\nD'autres peuvent convenir : précisez la désignation.", "\nOthers may match: give more of the label.")
 	}
 	return text
@@ -200,7 +203,7 @@ func (a *Agent) act(ctx context.Context, caller string, request trade.Request) (
 	}
 	ctx, step := telemetry.Start(ctx, "reserver_stock")
 	defer step.End()
-	held, err := a.catalog.act(ctx, request)
+	held, err := a.catalog.Act(ctx, request)
 	if err != nil {
 		step.Fail(err)
 		return agenthost.Reply{}, err

@@ -2,11 +2,16 @@ package stock_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/shopspring/decimal"
+
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store/schema"
@@ -15,12 +20,12 @@ import (
 
 const ordersCaller = "orders@example.com"
 
-func demo(t *testing.T) (*stock.Catalog, *stock.Agent) {
-	catalog := stock.NewCatalog(storetest.SQLite(t, schema.AgentDatabase)())
-	if err := catalog.SeedDemo(t.Context()); err != nil {
+func demo(t *testing.T) (*catalog.Catalog, *stock.Agent) {
+	products := catalog.New(storetest.SQLite(t, schema.AgentDatabase)())
+	if err := products.SeedDemo(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	return catalog, stock.NewAgent(catalog, stock.Settings{OrdersCaller: "Orders@example.com"})
+	return products, stock.NewAgent(products, stock.Settings{OrdersCaller: "Orders@example.com"})
 }
 
 // say holds a conversation, and returns the last reply.
@@ -64,8 +69,8 @@ func TestPeoplesQuestions(t *testing.T) {
 }
 
 func TestOnlyASureNameIsTakenForAnItem(t *testing.T) {
-	catalog, agent := demo(t)
-	upsert(t, catalog, item("CHE-8-B", "Cheville 8, boîte de 100"), item("MAN-1", "Mandrin pour perceuse"), item("SAC-1", "Sac à gravats"),
+	products, agent := demo(t)
+	upsert(t, products, item("CHE-8-B", "Cheville 8, boîte de 100"), item("MAN-1", "Mandrin pour perceuse"), item("SAC-1", "Sac à gravats"),
 		item("VIS-M7-INOX", "Vis inox"), item("00123", "Colle"), item("4567", "Mastic"), item("TUBE 20/27", "Tube acier"), item("PAL-1", "Clou pour palette"))
 	for name, want := range map[string]string{
 		"chevilles": "", "perceuse": "", "VIS-M7": "", "123": "", "palettes de PAL-1": "", "colle inox": "", "mastic L": "",
@@ -83,7 +88,7 @@ func TestOnlyASureNameIsTakenForAnItem(t *testing.T) {
 }
 
 func TestReservationsHappenOnceAndOnlyForOrders(t *testing.T) {
-	catalog, agent := demo(t)
+	products, agent := demo(t)
 	for i, step := range []struct {
 		caller, id       string
 		action           trade.Action
@@ -111,7 +116,7 @@ func TestReservationsHappenOnceAndOnlyForOrders(t *testing.T) {
 		})
 		reply, refused := agent.Respond(t.Context(), agenthost.Request{Caller: step.caller, Data: data})
 		answer, _ := reply.Data.(trade.Answer)
-		items, err := catalog.Get(t.Context(), "VIS-M6")
+		items, err := products.Get(t.Context(), "VIS-M6")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -128,6 +133,52 @@ func TestOnlyTheOrdersAgentsLookUpIsLeftUnstored(t *testing.T) {
 		got, err := agent.Respond(t.Context(), agenthost.Request{Caller: caller, Data: []byte(`{"lines": [{"reference": "VIS-M6"}]}`)})
 		if err != nil || got.State != agenthost.Completed || got.ReadOnly != want {
 			t.Errorf("%s: got %+v, %v", caller, got, err)
+		}
+	}
+}
+
+func item(reference, label string) catalog.Item {
+	return catalog.Item{Reference: reference, Label: label, Stock: 100, UnitPrice: decimal.New(150, -2), VATRate: decimal.New(20, 0)}
+}
+
+func upsert(t testing.TB, products *catalog.Catalog, items ...catalog.Item) catalog.Changes {
+	t.Helper()
+	changes, err := products.Upsert(t.Context(), items)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return changes
+}
+
+// hardware returns labels whose every word is common, which is the worst case.
+func hardware(count int) []catalog.Item {
+	kinds := strings.Fields("Vis Boulon Goujon Tirefond Cheville Rivet Tige Goupille Piton Crochet Pointe Broche Axe Clavette Entretoise Insert Bague Collier Agrafe Clou")
+	finishes := strings.Fields("inox zingué laiton nylon brut galvanisé bruni titane cuivre chromé")
+	items := make([]catalog.Item, count)
+	for i := range items {
+		items[i] = item(fmt.Sprintf("ART-%06d", i), fmt.Sprintf("%s %s M%d longueur %d", kinds[i%20], finishes[i/20%10], 2+i/200%20, 10+i/4000*5))
+	}
+	return items
+}
+
+func BenchmarkLookUp(b *testing.B) {
+	for _, count := range []int{10_000, 100_000} {
+		products := catalog.New(storetest.SQLite(b, schema.AgentDatabase)())
+		for batch := range slices.Chunk(hardware(count), catalog.MaxBatch) {
+			upsert(b, products, batch...)
+		}
+		agent := stock.NewAgent(products, stock.Settings{})
+		for _, c := range [][3]string{
+			{"reference", "ART-009999", "ART-009999"}, {"label", "clou chromé M11 longueur 20", "ART-009999"},
+			{"words", "clou chromé M11", "ART-001999"}, {"misspelt", "ART-0099999", "ART-009999"},
+		} {
+			b.Run(fmt.Sprint(count, "/", c[0]), func(b *testing.B) {
+				for b.Loop() {
+					if reply := say(b, agent, c[1]); !strings.Contains(reply.Text, c[2]) {
+						b.Fatal(reply.Text)
+					}
+				}
+			})
 		}
 	}
 }

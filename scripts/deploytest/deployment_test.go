@@ -15,8 +15,8 @@ import (
 
 	"example.com/comptoir/functions/entry"
 	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store/firestore"
 	"example.com/comptoir/shared/store/storetest"
@@ -162,7 +162,7 @@ func (c *platform) checkSmoke(t *testing.T, shell folder) {
 
 	agents := firestore.New(c.project, c.functions[entry.StockAgent].Settings["AGENTS_DATABASE"])
 	defer agents.Close()
-	_, err := stock.NewCatalog(agents).Upsert(t.Context(), []stock.Item{
+	_, err := catalog.New(agents).Upsert(t.Context(), []catalog.Item{
 		{Reference: "CLOU-40", Label: "Clou 40 mm", Stock: 10, UnitPrice: decimal.New(5, -2), VATRate: decimal.New(20, 0)},
 	})
 	check(t, err)

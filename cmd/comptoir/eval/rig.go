@@ -16,9 +16,9 @@ import (
 
 	"example.com/comptoir/functions/entry"
 	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
@@ -91,7 +91,7 @@ func (r *rig) prepare(ctx context.Context, agent string) (err error) {
 		}
 		r.orders = agenthost.Dial(ordersURL, inProcess{ordersAgent, "call orders"}.client())
 	}
-	return stock.NewCatalog(r.store).SeedDemo(ctx)
+	return catalog.New(r.store).SeedDemo(ctx)
 }
 
 // inProcess hands a request to a handler, and shows each message as a step. A
@@ -255,9 +255,9 @@ func (r *rig) concludeOrder(ctx context.Context, t *Trace, exchanges []exchange,
 	if err := json.Unmarshal(exchanges[len(exchanges)-1].response, &got); err != nil || got.Data.Quote == nil {
 		return err
 	}
-	items, _, err := stock.NewCatalog(r.store).List(ctx, stock.MaxBatch, "")
+	page, err := catalog.New(r.store).List(ctx, catalog.MaxBatch, "")
 	for _, line := range got.Data.Quote.Lines {
-		for _, item := range items {
+		for _, item := range page.Items {
 			if item.Reference != line.Reference {
 				continue
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/functions/stock"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/table"
 )
@@ -74,8 +74,8 @@ func Catalog(ctx context.Context, s store.Store, file io.Reader, options Catalog
 	if options.DryRun {
 		s = unchanging{s}
 	}
-	catalog := stock.NewCatalog(s)
-	err = inBatches(options.Options, run.offers(), stock.MaxBatch, func(batch []offer) error { return run.store(ctx, catalog, batch) })
+	products := catalog.New(s)
+	err = inBatches(options.Options, run.offers(), catalog.MaxBatch, func(batch []offer) error { return run.store(ctx, products, batch) })
 	for _, note := range []string{noteRepeated, noteLeastQuantity, noteNoStock, noteStandardVAT, noteBreaksDropped} {
 		if lines := run.lines[note]; lines != nil {
 			slices.Sort(lines)
@@ -101,7 +101,7 @@ func (unchanging) Commit(context.Context, ...store.Write) error { return nil }
 
 // holdsDemo reports whether an import would replace the demonstration catalogue.
 func holdsDemo(ctx context.Context, s store.Store) (bool, error) {
-	changes, err := stock.NewCatalog(unchanging{s}).Upsert(ctx, []stock.Item{named("any")})
+	changes, err := catalog.New(unchanging{s}).Upsert(ctx, []catalog.Item{named("any")})
 	return changes.DemoRemoved, err
 }
 
@@ -129,7 +129,7 @@ func (c *catalogImport) offers() []offer {
 			continue
 		}
 		o := c.read(row)
-		key := stock.Canonical(o.Reference)
+		key := catalog.Canonical(o.Reference)
 		index, repeated := indexes[key]
 		switch {
 		case c.isSubtotal(row, o):
@@ -183,10 +183,10 @@ func (c *catalogImport) merge(group []offer) (merged offer, ok bool) {
 			agrees = agrees && o.UnitPrice.Equal(previous.UnitPrice) && fmt.Sprint(o.Breaks) == fmt.Sprint(previous.Breaks)
 			repeats = append(repeats, o.line)
 		} else {
-			merged.Breaks = slices.Concat(merged.Breaks, o.Breaks, []stock.PriceBreak{{From: o.from, UnitPrice: o.UnitPrice}})
+			merged.Breaks = slices.Concat(merged.Breaks, o.Breaks, []catalog.PriceBreak{{From: o.from, UnitPrice: o.UnitPrice}})
 		}
-		if ok = ok && agrees && o.wrong == nil; len(merged.Breaks) > stock.MaxBreaks {
-			merged.Breaks = merged.Breaks[:stock.MaxBreaks+1] // Enough for Validate to refuse.
+		if ok = ok && agrees && o.wrong == nil; len(merged.Breaks) > catalog.MaxBreaks {
+			merged.Breaks = merged.Breaks[:catalog.MaxBreaks+1] // Enough for Validate to refuse.
 		}
 	}
 	if !ok {
@@ -203,23 +203,23 @@ func (c *catalogImport) merge(group []offer) (merged offer, ok bool) {
 	if merged.from > 1 {
 		c.remark(noteLeastQuantity, merged.line)
 	}
-	slices.SortStableFunc(merged.Breaks, func(a, b stock.PriceBreak) int { return cmp.Compare(a.From, b.From) })
+	slices.SortStableFunc(merged.Breaks, func(a, b catalog.PriceBreak) int { return cmp.Compare(a.From, b.From) })
 	return merged, true
 }
 
-func (c *catalogImport) store(ctx context.Context, catalog *stock.Catalog, batch []offer) error {
-	stored := make([]*stock.Item, len(batch))
+func (c *catalogImport) store(ctx context.Context, products *catalog.Catalog, batch []offer) error {
+	stored := make([]*catalog.Item, len(batch))
 	if !c.demo {
 		references := make([]string, len(batch))
 		for i, o := range batch {
 			references[i] = o.Reference
 		}
 		var err error
-		if stored, err = catalog.Get(ctx, references...); err != nil {
+		if stored, err = products.Get(ctx, references...); err != nil {
 			return err
 		}
 	}
-	items := make([]stock.Item, 0, len(batch))
+	items := make([]catalog.Item, 0, len(batch))
 	for i, o := range batch {
 		item, notes, err := c.complete(o, stored[i])
 		if err != nil {
@@ -231,7 +231,7 @@ func (c *catalogImport) store(ctx context.Context, catalog *stock.Catalog, batch
 		}
 		items = append(items, item)
 	}
-	changes, err := catalog.Upsert(ctx, items)
+	changes, err := products.Upsert(ctx, items)
 	c.report.Added += changes.Added
 	c.report.Changed += changes.Changed
 	c.report.Unchanged += changes.Unchanged
@@ -240,8 +240,8 @@ func (c *catalogImport) store(ctx context.Context, catalog *stock.Catalog, batch
 }
 
 // complete fills in what the file does not say from the stored item, which may be nil.
-func (c *catalogImport) complete(o offer, stored *stock.Item) (item stock.Item, notes []string, err error) {
-	item, old := o.Item, cmp.Or(stored, &stock.Item{})
+func (c *catalogImport) complete(o offer, stored *catalog.Item) (item catalog.Item, notes []string, err error) {
+	item, old := o.Item, cmp.Or(stored, &catalog.Item{})
 	item.Label = cmp.Or(item.Label, old.Label)
 	switch {
 	case c.stock.Column == nil && stored != nil:

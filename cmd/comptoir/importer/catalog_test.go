@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/comptoir/cmd/comptoir/importer"
-	"example.com/comptoir/functions/stock"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -25,7 +25,7 @@ func importItem(t *testing.T, s store.Store, file string) string {
 	if len(report.LeftOut) > 0 {
 		return report.LeftOut[0].Reason
 	}
-	items, err := stock.NewCatalog(s).Get(t.Context(), "A-1")
+	items, err := catalog.New(s).Get(t.Context(), "A-1")
 	if err != nil || items[0] == nil {
 		t.Fatalf("%q: got %v, %v", file, items, err)
 	}
@@ -95,12 +95,12 @@ func TestAnItemKeepsWhatAFileLacks(t *testing.T) {
 
 func TestNothingIsKeptOfTheDemonstration(t *testing.T) {
 	s := catalogStore(t)
-	catalog := stock.NewCatalog(s)
-	if err := catalog.SeedDemo(t.Context()); err != nil {
+	products := catalog.New(s)
+	if err := products.SeedDemo(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	importItem(t, s, "ref;prix\nA-1;1\nVIS-M6;1")
-	if items, err := catalog.Get(t.Context(), "VIS-M6"); err != nil || items[0].Stock != 0 || items[0].Label != "" {
+	if items, err := products.Get(t.Context(), "VIS-M6"); err != nil || items[0].Stock != 0 || items[0].Label != "" {
 		t.Errorf("got %+v, %v", items[0], err)
 	}
 }

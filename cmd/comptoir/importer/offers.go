@@ -11,8 +11,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/table"
 )
 
@@ -33,7 +33,7 @@ var catalogFields = []table.Field{
 
 // offer is what one row says of an item. What the file has no column for is zero.
 type offer struct {
-	stock.Item
+	catalog.Item
 	line int
 	// from is the least quantity that the row's price is for, or 0.
 	from int64
@@ -147,7 +147,7 @@ func (r *offerReader) read(row table.Row) (o offer) {
 		if cell := row.Cell(tier.Column); !cell.Empty() && cell.Text != "-" {
 			unitPrice, err := price(tier.Read(row))
 			o.wrong.check(fmt.Sprintf("price from %d units", tier.from), err)
-			o.Breaks = append(o.Breaks, stock.PriceBreak{From: tier.from, UnitPrice: unitPrice})
+			o.Breaks = append(o.Breaks, catalog.PriceBreak{From: tier.from, UnitPrice: unitPrice})
 		}
 	}
 	listed, err := r.listedBreaks(o.wrong.text("list of price breaks", row.Cell(r.Column("breaks"))))
@@ -157,8 +157,8 @@ func (r *offerReader) read(row table.Row) (o offer) {
 }
 
 // named returns an item that is valid if its reference is.
-func named(reference string) stock.Item {
-	return stock.Item{Reference: reference, UnitPrice: decimal.New(1, 0)}
+func named(reference string) catalog.Item {
+	return catalog.Item{Reference: reference, UnitPrice: decimal.New(1, 0)}
 }
 
 var (
@@ -169,11 +169,11 @@ var (
 )
 
 // listedBreaks reads "100: 0,07; 1000: 0,06".
-func (r *offerReader) listedBreaks(list string) (breaks []stock.PriceBreak, err error) {
+func (r *offerReader) listedBreaks(list string) (breaks []catalog.PriceBreak, err error) {
 	if list == "" {
 		return nil, nil
 	}
-	for _, entry := range breakSeparator().Split(strings.TrimRight(list, ";|"), stock.MaxBreaks+1) {
+	for _, entry := range breakSeparator().Split(strings.TrimRight(list, ";|"), catalog.MaxBreaks+1) {
 		parts := listedBreak().FindStringSubmatch(strings.TrimSpace(entry))
 		if parts == nil {
 			return nil, errors.New(`is not written like "100: 0.07; 1000: 0.06"`)
@@ -190,7 +190,7 @@ func (r *offerReader) listedBreaks(list string) (breaks []stock.PriceBreak, err 
 		if err != nil {
 			return nil, fmt.Errorf("has a price that %w", err)
 		}
-		breaks = append(breaks, stock.PriceBreak{From: from, UnitPrice: unitPrice})
+		breaks = append(breaks, catalog.PriceBreak{From: from, UnitPrice: unitPrice})
 	}
 	return breaks, nil
 }
@@ -201,7 +201,7 @@ func wholeNumber(figure table.Figure, err error) (int64, error) {
 		return 0, err
 	case figure.Percent || figure.Currency != "" || !figure.Value.IsInteger():
 		return 0, errors.New("is not a whole number of units")
-	case figure.Value.Abs().GreaterThan(decimal.NewFromInt(stock.MaxStock)):
+	case figure.Value.Abs().GreaterThan(decimal.NewFromInt(catalog.MaxStock)):
 		return 0, errors.New("is beyond a million million")
 	}
 	return figure.Value.IntPart(), nil
@@ -219,8 +219,8 @@ func price(figure table.Figure, err error) (decimal.Decimal, error) {
 		return decimal.Zero, errors.New("is a percentage")
 	case figure.Currency != "" && figure.Currency != "EUR":
 		return decimal.Zero, errNotEuros
-	case figure.Value.Exponent() < -stock.MaxPriceDecimals:
-		return figure.Value.Round(stock.MaxPriceDecimals), nil
+	case figure.Value.Exponent() < -catalog.MaxPriceDecimals:
+		return figure.Value.Round(catalog.MaxPriceDecimals), nil
 	}
 	return figure.Value, nil
 }
@@ -244,7 +244,7 @@ func vatRate(figure table.Figure, err error) (decimal.Decimal, error) {
 		return figure.Value, nil
 	}
 	for _, rate := range []decimal.Decimal{figure.Value, figure.Value.Shift(2)} {
-		if rate = rate.Round(stock.MaxPriceDecimals); strings.Contains(usualRates, " "+rate.String()+" ") {
+		if rate = rate.Round(catalog.MaxPriceDecimals); strings.Contains(usualRates, " "+rate.String()+" ") {
 			return rate, nil
 		}
 	}

@@ -1,4 +1,4 @@
-package stock
+package catalog
 
 import (
 	"context"
@@ -9,23 +9,23 @@ import (
 	"example.com/comptoir/shared/store/schema"
 )
 
-// reservation is kept for good, whatever became of it. That is what makes a
+// Reservation is kept for good, whatever became of it. That is what makes a
 // late or repeated message harmless: a refusal stays a refusal, and a release
 // that overtakes its reservation leaves nothing to reserve.
-type reservation struct {
+type Reservation struct {
 	State     trade.State      `json:"state"`
 	Goods     []trade.Good     `json:"goods,omitempty"`
 	Shortages []trade.Shortage `json:"shortages,omitempty"`
 }
 
-// act applies an action at most once, and returns where the reservation stands.
-func (c *Catalog) act(ctx context.Context, request trade.Request) (held reservation, err error) {
+// Act applies an action at most once, and returns where the reservation stands.
+func (c *Catalog) Act(ctx context.Context, request trade.Request) (held Reservation, err error) {
 	key := schema.Reservations.Key(request.Reservation)
 	if !key.Valid() || len(request.Goods) > trade.MaxLines {
 		return held, fault.New(fault.Invalid, "a reservation has an id and at most %d lines", trade.MaxLines)
 	}
 	err = store.Update(ctx, c.store, append(keysOf(request.Goods), key), func(tx *store.Tx) error {
-		held = reservation{}
+		held = Reservation{}
 		found, err := tx.Get(key, &held)
 		switch action := request.Action; {
 		case err != nil:
@@ -60,17 +60,17 @@ func keysOf(goods []trade.Good) []store.Key {
 }
 
 // reserve holds every line or none.
-func reserve(tx *store.Tx, goods []trade.Good) (reservation, error) {
+func reserve(tx *store.Tx, goods []trade.Good) (Reservation, error) {
 	var shortages []trade.Shortage
 	records, seen := make([]record, len(goods)), make(map[store.Key]bool, len(goods))
 	for i, key := range keysOf(goods) {
 		wanted := goods[i].Quantity
 		if seen[key] || wanted <= 0 {
-			return reservation{}, fault.New(fault.Invalid, "a reservation names each item once, with a quantity")
+			return Reservation{}, fault.New(fault.Invalid, "a reservation names each item once, with a quantity")
 		}
 		seen[key] = true
 		if _, err := tx.Get(key, &records[i]); err != nil {
-			return reservation{}, err
+			return Reservation{}, err
 		}
 		available := records[i].Available()
 		if records[i].Withdrawn {
@@ -82,14 +82,14 @@ func reserve(tx *store.Tx, goods []trade.Good) (reservation, error) {
 		records[i].Reserved += wanted
 	}
 	if len(shortages) > 0 {
-		return reservation{State: trade.Refused, Shortages: shortages}, nil
+		return Reservation{State: trade.Refused, Shortages: shortages}, nil
 	}
 	for _, r := range records {
 		if err := r.put(tx); err != nil {
-			return reservation{}, err
+			return Reservation{}, err
 		}
 	}
-	return reservation{State: trade.Reserved, Goods: goods}, nil
+	return Reservation{State: trade.Reserved, Goods: goods}, nil
 }
 
 // free ends the hold on goods. Delivered units also leave the stock on hand.

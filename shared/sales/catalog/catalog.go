@@ -1,4 +1,6 @@
-package stock
+// Package catalog keeps the products: it imports and lists them, finds the one
+// that a buyer names, and reserves goods for orders.
+package catalog
 
 import (
 	"context"
@@ -20,8 +22,8 @@ type Catalog struct {
 	imported atomic.Bool
 }
 
-// NewCatalog returns the catalogue that s holds.
-func NewCatalog(s store.Store) *Catalog { return &Catalog{store: s} }
+// New returns the catalogue that s holds.
+func New(s store.Store) *Catalog { return &Catalog{store: s} }
 
 // Changes counts what an Upsert did.
 type Changes struct {
@@ -124,13 +126,27 @@ func (c *Catalog) Get(ctx context.Context, references ...string) ([]*Item, error
 	return items, nil
 }
 
-// List returns a page of items in order of reference, and the cursor of the
-// next page, which is empty after the last.
-func (c *Catalog) List(ctx context.Context, limit int, cursor string) ([]*Item, string, error) {
+// Page is part of a list or of a search.
+type Page struct {
+	Items []*Item
+	// More is true if other items may follow or match.
+	More bool
+	// Next is the cursor of a list's next page. A search has none.
+	Next string
+	// Unreadable has the ids of the stored items that had to be left out.
+	Unreadable []string
+}
+
+// List returns a page of items in order of reference.
+func (c *Catalog) List(ctx context.Context, limit int, cursor string) (Page, error) {
 	query := byTerm("", limit)
 	query.Cursor = cursor
+	return c.page(ctx, query)
+}
+
+func (c *Catalog) page(ctx context.Context, query store.Query) (Page, error) {
 	listing, err := store.List(ctx, c.store, query, store.JSON[Item])
-	return listing.Items, listing.Next, err
+	return Page{Items: listing.Items, More: listing.Next != "", Next: listing.Next, Unreadable: listing.Unreadable}, err
 }
 
 // byTerm asks for the items that have a term, or for all if it is empty.

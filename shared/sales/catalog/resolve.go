@@ -1,4 +1,4 @@
-package stock
+package catalog
 
 import (
 	"context"
@@ -16,18 +16,18 @@ const (
 	maxSearches = 50
 )
 
-// resolution is what the catalogue holds for some lines.
-type resolution struct {
-	// items has an entry a line, nil where it is not sure which item is meant.
-	items []*Item
-	// suggestions are for the first nil entry, and more is true if there are others.
-	suggestions []*Item
-	more        bool
+// Resolution is what the catalogue holds for some lines.
+type Resolution struct {
+	// Items has an entry a line, nil where it is not sure which item is meant.
+	Items []*Item
+	// Suggestions are for the first nil entry, and More is true if there are others.
+	Suggestions []*Item
+	More        bool
 }
 
-// resolve identifies lines. Those that give a reference cost one read in all.
+// Resolve identifies lines. Those that give a reference cost one read in all.
 // It stops searching at the first line that needs a question.
-func (c *Catalog) resolve(ctx context.Context, lines []trade.Line) (resolution, error) {
+func (c *Catalog) Resolve(ctx context.Context, lines []trade.Line) (Resolution, error) {
 	var references []string
 	starts := make([]int, len(lines)+1)
 	for i, line := range lines {
@@ -36,31 +36,32 @@ func (c *Catalog) resolve(ctx context.Context, lines []trade.Line) (resolution, 
 	}
 	known, err := c.Get(ctx, references...)
 	if err != nil {
-		return resolution{}, err
+		return Resolution{}, err
 	}
-	found := resolution{items: make([]*Item, len(lines))}
+	found := Resolution{Items: make([]*Item, len(lines))}
 	asking, searches := false, 0
 	for i, line := range lines {
-		if found.items[i] = known[starts[i]]; found.items[i] != nil {
+		if found.Items[i] = known[starts[i]]; found.Items[i] != nil {
 			continue
 		}
 		named := slices.DeleteFunc(known[starts[i]:starts[i+1]], func(item *Item) bool { return item == nil })
 		if len(named) == 1 && named[0].isDescribedBy(line.Reference) {
-			found.items[i] = named[0]
+			found.Items[i] = named[0]
 			continue
 		}
 		if asking {
 			continue
 		}
 		if searches++; searches > maxSearches {
-			return resolution{}, fault.New(fault.TooLarge, "at most %d lines of a request may be named by label: give references", maxSearches)
+			return Resolution{}, fault.New(fault.TooLarge, "at most %d lines of a request may be named by label: give references", maxSearches)
 		}
-		matches, more, err := c.Search(ctx, line.Reference, maxSuggestions)
+		page, err := c.Search(ctx, line.Reference, maxSuggestions)
+		matches, more := page.Items, page.More
 		if err != nil {
-			return resolution{}, err
+			return Resolution{}, err
 		}
 		if len(matches) == 1 && !more && matches[0].isLabelledBy(line.Reference) {
-			found.items[i] = matches[0]
+			found.Items[i] = matches[0]
 			continue
 		}
 		if len(matches) == 0 {
@@ -69,9 +70,9 @@ func (c *Catalog) resolve(ctx context.Context, lines []trade.Line) (resolution, 
 			}
 		}
 		if err != nil {
-			return resolution{}, err
+			return Resolution{}, err
 		}
-		found.suggestions, found.more, asking = matches, more, true
+		found.Suggestions, found.More, asking = matches, more, true
 	}
 	return found, nil
 }
@@ -99,7 +100,8 @@ func (c *Catalog) suggest(ctx context.Context, name string) ([]*Item, error) {
 	items, err := c.near(ctx, name, maxSuggestions)
 	if terms := phrase.Terms(name); err == nil && len(items) == 0 && len(terms) > 0 {
 		if head := inFrench(terms[0]); len(terms) > 1 || head != terms[0] {
-			items, _, err = c.Search(ctx, head, maxSuggestions)
+			page, err := c.Search(ctx, head, maxSuggestions)
+			return page.Items, err
 		}
 	}
 	return items, err

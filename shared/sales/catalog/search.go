@@ -1,4 +1,4 @@
-package stock
+package catalog
 
 import (
 	"cmp"
@@ -37,41 +37,59 @@ func labelTerm(keywords []string) string {
 
 // Search returns up to limit items whose label and reference hold every word
 // of text, whatever the case, accents, plurals and order. Items whose label is
-// exactly those words hide the others. more is true if others may match.
-func (c *Catalog) Search(ctx context.Context, text string, limit int) (items []*Item, more bool, err error) {
+// exactly those words hide the others.
+func (c *Catalog) Search(ctx context.Context, text string, limit int) (Page, error) {
 	words := phrase.Keywords(text)
 	if len(words) == 0 || len(text) > store.MaxValue {
-		return nil, false, nil
+		return Page{}, nil
 	}
-	listing, err := store.List(ctx, c.store, byTerm(labelTerm(words), limit), store.JSON[Item])
-	items, next := listing.Items, listing.Next
-	if err != nil || len(items) > 0 || len(words) > maxSearchWords {
-		return items, next != "", err
+	exact, err := c.page(ctx, byTerm(labelTerm(words), limit))
+	exact.Next = ""
+	if err != nil || len(exact.Items) > 0 || len(words) > maxSearchWords {
+		return exact, err
 	}
 	rarest, err := c.rarest(ctx, words)
 	if err != nil || rarest == "" {
-		return nil, false, err
+		return Page{}, err
 	}
-	query := byTerm(rarest, scanPage)
+	return c.scan(ctx, rarest, words, limit)
+}
+
+// scan reads the items that have term, and keeps those that have all the words.
+func (c *Catalog) scan(ctx context.Context, term string, words []string, limit int) (Page, error) {
+	query := byTerm(term, scanPage)
 	if len(words) == 1 {
 		query.Limit = limit + 1
 	}
-	scanned := 0
-	for item, err := range store.All(ctx, c.store, query, store.JSON[Item]) {
+	var found Page
+	for scanned := 0; scanned < maxScanned; scanned += query.Limit {
+		page, err := c.page(ctx, query)
 		if err != nil {
-			return nil, false, err
+			return Page{}, err
 		}
-		if has := item.keywords(); !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(has, word) }) {
-			if len(items) == limit {
-				return items, true, nil
+		found.Unreadable = append(found.Unreadable, page.Unreadable...)
+		for _, item := range page.Items {
+			if !item.hasKeywords(words) {
+				continue
 			}
-			items = append(items, item)
+			if len(found.Items) == limit {
+				found.More = true
+				return found, nil
+			}
+			found.Items = append(found.Items, item)
 		}
-		if scanned++; scanned == maxScanned {
-			return items, true, nil
+		if !page.More {
+			return found, nil
 		}
+		query.Cursor = page.Next
 	}
-	return items, false, nil
+	found.More = true
+	return found, nil
+}
+
+func (i Item) hasKeywords(words []string) bool {
+	own := i.keywords()
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(own, word) })
 }
 
 // rarest returns the word that the fewest items have, or "" if none has one of them.

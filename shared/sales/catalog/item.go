@@ -1,6 +1,4 @@
-// Package stock is the agent agent_stock: it keeps the catalogue, says what is
-// available and at what price, and reserves goods for orders.
-package stock
+package catalog
 
 import (
 	"errors"
@@ -53,7 +51,8 @@ type PriceBreak = trade.PriceBreak
 // Available returns how many units can still be sold.
 func (i Item) Available() int64 { return max(i.Stock-i.Reserved, 0) }
 
-func (i Item) offer() *trade.Offer {
+// Offer returns the item as a buyer sees it.
+func (i Item) Offer() *trade.Offer {
 	return &trade.Offer{
 		Reference: i.Reference, Label: i.Label, Available: i.Available(),
 		UnitPrice: i.UnitPrice, VATRate: i.VATRate, Breaks: i.Breaks,
