@@ -8,8 +8,12 @@ import (
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/settings"
+	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 )
+
+// agentUpgrades returns what brings the agents' database to this release's formats.
+func agentUpgrades() []store.Upgrade { return nil }
 
 type hostSettings struct {
 	URL settings.URL `env:"SERVICE_URL"`
