@@ -90,7 +90,10 @@ func (o *askOptions) ask(cmd *cobra.Command) error {
 	if err != nil {
 		return errors.New(oneLine(err.Error()) + o.advice(err))
 	}
-	result := asked{Agent: answer.Agent, Task: answer.TaskID, State: answer.Status, Tools: toolsIn(answer.Data), Text: answer.Text, Data: answer.Data}
+	result := asked{
+		Agent: answer.Agent, Task: answer.TaskID, State: answer.Status,
+		Tools: toolsIn(answer.Data), Text: answer.Text, Data: answer.Data,
+	}
 	// A file that cannot be saved does not hide the answer.
 	result.Files, err = saveFiles(o.folder, answer.Files)
 	if answer.State == agenthost.Failed {
@@ -133,7 +136,8 @@ func (o *askOptions) client() (*http.Client, error) {
 // agents know their callers by e-mail address, which Google leaves out unless asked.
 func impersonating(account string, options ...option.ClientOption) identity.Minter {
 	return func(ctx context.Context, audience string) (oauth2.TokenSource, error) {
-		return impersonate.IDTokenSource(ctx, impersonate.IDTokenConfig{Audience: audience, TargetPrincipal: account, IncludeEmail: true}, options...)
+		config := impersonate.IDTokenConfig{Audience: audience, TargetPrincipal: account, IncludeEmail: true}
+		return impersonate.IDTokenSource(ctx, config, options...)
 	}
 }
 
@@ -148,7 +152,8 @@ func (o *askOptions) message() (agenthost.Message, error) {
 	data := []byte(o.data)
 	if name, isFile := strings.CutPrefix(o.data, "@"); isFile {
 		var err error
-		if data, err = os.ReadFile(name); err != nil {
+		data, err = os.ReadFile(name)
+		if err != nil {
 			return message, fmt.Errorf("--data: %w", err)
 		}
 	}
@@ -166,7 +171,8 @@ func (o *askOptions) advice(err error) string {
 	case errors.Is(err, identity.ErrNoToken) && o.account == "":
 		return "\nA person calls a deployed agent with --impersonate SERVICE-ACCOUNT."
 	case errors.Is(err, identity.ErrNoToken):
-		return "\nRun \"gcloud auth application-default login\". You need roles/iam.serviceAccountOpenIdTokenCreator on that account."
+		return "\nRun \"gcloud auth application-default login\". " +
+			"You need roles/iam.serviceAccountOpenIdTokenCreator on that account."
 	case fault.Is(err, fault.Forbidden):
 		return "\nThe account must be one of the agent's callers, and the URL the one that the deployment printed."
 	case fault.Is(err, fault.Unavailable) && strings.HasPrefix(o.url, "http:"):

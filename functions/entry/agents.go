@@ -6,6 +6,7 @@ import (
 	"example.com/comptoir/functions/orders"
 	"example.com/comptoir/functions/stock"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales"
 	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
@@ -13,7 +14,7 @@ import (
 )
 
 // agentUpgrades returns what brings the agents' database to this release's formats.
-func agentUpgrades() []store.Upgrade { return nil }
+func agentUpgrades() []store.Upgrade { return []store.Upgrade{sales.Upgrade(), catalog.Upgrade()} }
 
 type hostSettings struct {
 	URL settings.URL `env:"SERVICE_URL"`
@@ -37,7 +38,8 @@ func stockAgent(d Deps) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return agenthost.New(stock.NewAgent(catalog.New(options.Store), loaded), options), nil
+	agent := stock.NewAgent(catalog.New(options.Store), loaded)
+	return agenthost.New(agent, options), nil
 }
 
 func ordersAgent(d Deps) (http.Handler, error) {

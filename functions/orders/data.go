@@ -26,34 +26,40 @@ type dataRequest struct {
 	Language phrase.Language `json:"language"`
 }
 
-// answerData reports false for a data part that asks for nothing, beside a text.
-func (t *turn) answerData(ctx context.Context) (reply agenthost.Reply, known bool, err error) {
-	var request dataRequest
-	unreadable := json.Unmarshal(t.Data, &request) != nil
-	if request.Language != "" {
-		t.language = request.Language
+// commands returns all that the data part asks for, a new quote aside.
+func (r dataRequest) commands() []command {
+	commands := []command{
+		{verb: accept, number: r.Accept, pdf: r.PDF},
+		{verb: cancel, number: r.Cancel, pdf: r.PDF},
+		{verb: deliver, number: r.Deliver, pdf: r.PDF},
+		{verb: show, number: r.Show, pdf: r.PDF},
 	}
-	pdf := request.PDF || t.sentence.Has("pdf")
-	commands := slices.DeleteFunc([]command{
-		{accept, request.Accept, pdf}, {cancel, request.Cancel, pdf}, {deliver, request.Deliver, pdf}, {show, request.Show, pdf},
-	}, func(c command) bool { return c.number == "" })
-	if request.Orders {
+	commands = slices.DeleteFunc(commands, func(c command) bool { return c.number == "" })
+	if r.Orders {
 		commands = append(commands, command{verb: list})
 	}
-	switch {
-	case unreadable:
-	case len(commands) == 1 && request.Lines == nil:
-		reply, err = t.run(ctx, commands[0])
-		return reply, true, err
-	case len(commands) == 0 && request.Lines != nil:
-		reply, err = t.quote(ctx, draft{Lines: request.Lines, Customer: strings.TrimSpace(request.Customer), PDF: pdf})
-		return reply, true, err
-	case len(commands) == 0 && !t.Text.Empty():
-		return reply, false, nil
+	return commands
+}
+
+// answerData leaves the answer to the text if the data part asks for nothing.
+func (t *turn) answerData(ctx context.Context) (agenthost.Reply, error) {
+	var request dataRequest
+	err := json.Unmarshal(t.Data, &request)
+	if request.Language != "" {
+		t.speak(request.Language)
 	}
-	reply, err = t.ask(draft{}, t.say(
-		"Je ne peux pas lire ces données. Que voulez-vous ? Envoyez soit %s, avec des quantités entières de 1 à %d, soit %s.",
-		"I cannot read this data. What do you want? Send either %s, with whole quantities from 1 to %d, or %s.",
-		`{"lines": [{"reference": "VIS-M6", "quantity": 500}]}`, phrase.MaxQuantity, `{"accept": "`+exampleQuote+`"}`))
-	return reply, true, err
+	request.PDF = request.PDF || t.sentence.Has("pdf")
+	if err == nil {
+		commands := request.commands()
+		switch {
+		case len(commands) == 1 && request.Lines == nil:
+			return t.run(ctx, commands[0])
+		case len(commands) == 0 && request.Lines != nil:
+			customer := strings.TrimSpace(request.Customer)
+			return t.quote(ctx, draft{Lines: request.Lines, Customer: customer, PDF: request.PDF})
+		case len(commands) == 0 && !t.Text.Empty():
+			return t.answerText(ctx)
+		}
+	}
+	return t.ask(draft{}, t.words.Say("ask.bad_data", exampleLines, int64(phrase.MaxQuantity), exampleAccept))
 }

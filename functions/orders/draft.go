@@ -19,7 +19,7 @@ const (
 )
 
 // draft is a request on its way to a quote. It is the task's memory while a
-// question is open.
+// question is open, so its JSON must stay readable from one release to the next.
 type draft struct {
 	Lines    []trade.Line    `json:"lines,omitempty"`
 	Customer string          `json:"customer,omitempty"`
@@ -40,7 +40,8 @@ type draft struct {
 // continued returns the draft that a sentence makes of d, which may be empty,
 // if the grammar accounts for all of it.
 func (d draft) continued(sentence phrase.Sentence) (draft, bool) {
-	next := draft{Lines: slices.Clone(d.Lines), Customer: d.Customer, PDF: d.PDF || sentence.Has("pdf"), At: d.At, Restated: d.Restated}
+	next := draft{Lines: slices.Clone(d.Lines), Customer: d.Customer, At: d.At, Restated: d.Restated}
+	next.PDF = d.PDF || sentence.Has("pdf")
 	if sentence.IsYes() {
 		if d.About == aboutItem && len(d.Suggestions) == 1 {
 			next.Lines[d.At].Reference = d.Suggestions[0]
@@ -51,13 +52,16 @@ func (d draft) continued(sentence phrase.Sentence) (draft, bool) {
 	if d.About != "" {
 		sentence = sentence.AsAnswer()
 	}
-	if bare := sentence.Bare(); d.About == aboutItem && len(bare) == 1 && slices.Contains(d.Suggestions, sentence.Quote(bare)) {
-		next.rename(sentence.Quote(bare), d) // It may be all figures.
-		return next, true
-	}
-	if bare := sentence.Bare(); d.About == aboutQuantity && len(bare) == 1 && (bare[0].Text == "un" || bare[0].Text == "une") {
-		next.Lines[d.At].Quantity = 1
-		return next, true
+	// The grammar would misread these answers of one word: a reference may be all figures.
+	if bare := sentence.Bare(); len(bare) == 1 {
+		switch word := bare[0].Text; {
+		case d.About == aboutItem && slices.Contains(d.Suggestions, sentence.Quote(bare)):
+			next.rename(sentence.Quote(bare), d)
+			return next, true
+		case d.About == aboutQuantity && (word == "un" || word == "une"):
+			next.Lines[d.At].Quantity = 1
+			return next, true
+		}
 	}
 	request, ok := sentence.Request()
 	if !ok {
@@ -72,11 +76,14 @@ func (d draft) continued(sentence phrase.Sentence) (draft, bool) {
 		}
 		next.Lines[d.At].Quantity = line.Quantity
 	case len(read) > 1 || d.About != aboutItem && d.About != aboutQuantity:
-		next.Lines, next.Restated, next.fromGrammar = read, request.Restated, true
+		next.Lines = read
+		next.Restated = request.Restated
+		next.fromGrammar = true
 	case line.Quantity == 0:
 		next.rename(line.Reference, d)
 	default:
-		next.Lines[d.At], next.Restated = line, true
+		next.Lines[d.At] = line
+		next.Restated = true
 	}
 	return next, true
 }
@@ -105,7 +112,6 @@ func (d draft) asking(about subject, at int) draft {
 // isWordy reports whether a line holds more than a reference, so that a model
 // may make more of it than the catalogue did.
 func isWordy(line trade.Line) bool {
-	return strings.Contains(line.Reference, " ") || !slices.ContainsFunc(phrase.Split(line.Reference), func(t phrase.Token) bool {
-		return t.Kind != phrase.Word
-	})
+	isCode := func(t phrase.Token) bool { return t.Kind != phrase.Word }
+	return strings.Contains(line.Reference, " ") || !slices.ContainsFunc(phrase.Split(line.Reference), isCode)
 }

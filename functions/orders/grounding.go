@@ -35,27 +35,22 @@ func asWritten(name string, written []phrase.Sentence) string {
 	return ""
 }
 
-func customerOf(name string, written []phrase.Sentence, otherwise string) string {
-	if name = asWritten(name, written); name == "" {
-		return otherwise
-	}
-	return name
-}
-
-// isGrounded reports whether every item is one that the user wrote or was
-// offered, and every quantity follows from their numbers. It puts their
-// spelling in place of the model's.
-func isGrounded(lines []trade.Line, written []phrase.Sentence, offered []string) bool {
+// ground returns the model's lines with the user's own spelling of each item. It
+// reports false unless every item is one that they wrote or were offered, and
+// every quantity follows from their numbers.
+func ground(read []trade.Line, written []phrase.Sentence, offered []string) ([]trade.Line, bool) {
 	numbers := numbersIn(written)
-	for i, line := range lines {
+	lines := make([]trade.Line, len(read))
+	for i, line := range read {
 		if !slices.Contains(offered, line.Reference) {
-			lines[i].Reference = asWritten(line.Reference, written)
+			line.Reference = asWritten(line.Reference, written)
 		}
-		if lines[i].Reference == "" || line.Quantity > 0 && !follows(int64(line.Quantity), numbers) {
-			return false
+		if line.Reference == "" || line.Quantity > 0 && !follows(int64(line.Quantity), numbers) {
+			return nil, false
 		}
+		lines[i] = line
 	}
-	return true
+	return lines, true
 }
 
 func numbersIn(written []phrase.Sentence) []int64 {
@@ -112,7 +107,8 @@ func follows(quantity int64, numbers []int64) bool {
 // these: each quantity stands right before its item, and the rest is an aside.
 func isOnlyReading(lines []trade.Line, sentence phrase.Sentence) bool {
 	tokens := sentence.Tokens
-	used, named := make([]bool, len(tokens)), map[string]bool{}
+	used := make([]bool, len(tokens))
+	named := map[string]bool{}
 	for _, line := range lines {
 		start, end, found := locate(line.Reference, sentence)
 		if !found || named[phrase.Fold(line.Reference)] {
@@ -120,7 +116,8 @@ func isOnlyReading(lines []trade.Line, sentence phrase.Sentence) bool {
 		}
 		named[phrase.Fold(line.Reference)] = true
 		if line.Quantity > 0 {
-			if start = quantityBefore(tokens, start); start < 0 || tokens[start].Value != int64(line.Quantity) {
+			start = quantityBefore(tokens, start)
+			if start < 0 || tokens[start].Value != int64(line.Quantity) {
 				return false
 			}
 		}

@@ -1,15 +1,16 @@
 package orders
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strings"
 
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/gemini"
+	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/phrase"
 	"example.com/comptoir/shared/sales/trade"
 )
@@ -37,62 +38,98 @@ const readParameters = `{"type": "object", "required": ["lines"], "properties": 
 // maxHistory is how many earlier messages the model and the checks see.
 const maxHistory = 12
 
+// reading is what the model made of a sentence, once checked against the user's words.
+type reading struct {
+	draft
+	// sure is true if the sentence can be read in no other way.
+	sure bool
+}
+
 // quoteFreeText answers a sentence that the grammar does not account for.
-func (t *turn) quoteFreeText(ctx context.Context, open draft) (agenthost.Reply, error) {
+func (t *turn) quoteFreeText(ctx context.Context) (agenthost.Reply, error) {
+	open := t.open
 	open.PDF = open.PDF || t.sentence.Has("pdf")
-	if read, sure, ok := t.readWithModel(ctx, open); ok {
-		return t.quoteReading(ctx, read, sure)
+	if read := t.readWithModel(ctx, open); read != nil {
+		return t.quoteReading(ctx, read)
 	}
-	var named []string
-	for i, token := range t.sentence.Tokens {
-		if token.Compound() && !slices.ContainsFunc(named, func(name string) bool { return phrase.Fold(name) == token.Text }) {
-			if named = append(named, t.sentence.Quote(t.sentence.Tokens[i:i+1])); len(named) > 1 {
-				break
-			}
+	next := draft{Customer: open.Customer, PDF: open.PDF}
+	question := t.words.Say("ask.items")
+	if open.About == aboutItem || open.About == aboutQuantity {
+		next = open
+		next.Suggestions = nil // "non" may have turned one down.
+		question = t.words.Say("ask.line", open.Lines[open.At].Reference)
+	} else if reference := onlyReference(t.sentence); reference != "" {
+		next.Lines = []trade.Line{{Reference: reference}}
+		next.About = aboutQuantity
+		question = t.words.Say("ask.quantity_of", reference)
+	}
+	return t.ask(next, t.words.Say("ask.unsure", question))
+}
+
+// onlyReference returns the reference in a sentence, or "" unless it has exactly one.
+func onlyReference(sentence phrase.Sentence) string {
+	reference := ""
+	for i, token := range sentence.Tokens {
+		if !token.Compound() || phrase.Fold(reference) == token.Text {
+			continue
 		}
+		if reference != "" {
+			return ""
+		}
+		reference = sentence.Quote(sentence.Tokens[i : i+1])
 	}
-	unsure := t.say("Je ne suis pas sûr de comprendre, et je ne devine pas. ", "I am not sure that I understand, and I do not guess. ")
-	switch {
-	case open.About == aboutItem || open.About == aboutQuantity:
-		open.Suggestions = nil // "non" may have turned one down.
-		return t.ask(open, unsure+t.say("Quelle référence et quelle quantité voulez-vous pour « %s » ?",
-			"Which reference and quantity do you want for “%s”?", open.Lines[open.At].Reference))
-	case len(named) == 1:
-		next := draft{Lines: []trade.Line{{Reference: named[0]}}, Customer: open.Customer, PDF: open.PDF, About: aboutQuantity}
-		return t.ask(next, unsure+t.say("Combien d'unités de %s voulez-vous ? S'il y a d'autres articles, donnez toutes les lignes.",
-			"How many units of %s do you want? If there are other items, give every line.", named[0]))
-	}
-	return t.ask(draft{Customer: open.Customer, PDF: open.PDF}, unsure+t.say(
-		"Quels articles voulez-vous, et combien d'unités ? Écrivez chaque quantité, puis sa référence.",
-		"Which items do you want, and how many units? Write each quantity, then its reference."))
+	return reference
 }
 
 // quoteReading quotes a reading that is sure, and has any other confirmed.
-func (t *turn) quoteReading(ctx context.Context, read draft, sure bool) (agenthost.Reply, error) {
-	if sure {
-		return t.quote(ctx, read)
+func (t *turn) quoteReading(ctx context.Context, read *reading) (agenthost.Reply, error) {
+	if read.sure {
+		return t.quote(ctx, read.draft)
 	}
 	lines := make([]string, len(read.Lines))
 	for i, line := range read.Lines {
-		if lines[i] = line.Reference; line.Quantity > 0 {
+		lines[i] = line.Reference
+		if line.Quantity > 0 {
 			lines[i] = fmt.Sprintf("%d × %s", line.Quantity, line.Reference)
 		}
 	}
-	return t.ask(read.asking(aboutReading, 0), t.say(
-		"Je comprends : %s. Est-ce bien cela ? Répondez « oui », ou réécrivez toute la demande.",
-		"I understand: %s. Is that right? Answer “yes”, or write the whole request again.", strings.Join(lines, ", ")))
+	question := t.words.Say("ask.confirm", strings.Join(lines, ", "))
+	return t.ask(read.asking(aboutReading, 0), question)
 }
 
-// readWithModel makes one call. It returns false if there is no model, if it
+// readWithModel makes one call. It returns nil if there is no model, if it
 // fails, or if its reading does not come from the user's words.
-func (t *turn) readWithModel(ctx context.Context, open draft) (read draft, sure, ok bool) {
-	if t.model == nil || len(t.sentence.AsAnswer().Bare()) == 0 {
-		return read, false, false
+func (t *turn) readWithModel(ctx context.Context, open draft) *reading {
+	if t.agent.model == nil || len(t.sentence.AsAnswer().Bare()) == 0 {
+		return nil
 	}
-	var (
-		turns   []gemini.Turn
-		written []phrase.Sentence
-	)
+	turns, written := t.conversation()
+	answer, err := t.agent.model.Generate(ctx, gemini.Request{
+		Model: t.agent.modelName, Instruction: instruction, Turns: turns, Tools: modelTools(),
+	})
+	if err != nil {
+		slog.WarnContext(ctx, "the model could not read a request", "error", err)
+		return nil
+	}
+	request, ok := requestIn(answer)
+	if !ok {
+		return nil
+	}
+	lines, grounded := ground(request.Lines, written, open.Suggestions)
+	if !grounded {
+		slog.WarnContext(ctx, "the model's reading does not come from the request, and is set aside")
+		return nil
+	}
+	customer := cmp.Or(asWritten(request.Customer, written), open.Customer)
+	return &reading{
+		draft: draft{Lines: lines, Customer: customer, PDF: open.PDF},
+		sure:  len(t.History) == 0 && isOnlyReading(lines, t.sentence),
+	}
+}
+
+// conversation returns the task's last messages, this one included, for the model.
+// written has those of the user, for the checks.
+func (t *turn) conversation() (turns []gemini.Turn, written []phrase.Sentence) {
 	for _, earlier := range t.History[max(len(t.History)-maxHistory, 0):] {
 		text := earlier.Text.Truncate(phrase.MaxText)
 		if text.Empty() || earlier.FromAgent && len(turns) == 0 {
@@ -103,37 +140,32 @@ func (t *turn) readWithModel(ctx context.Context, open draft) (read draft, sure,
 			written = append(written, phrase.Parse(text.String(), t.language))
 		}
 	}
-	answer, err := t.model.Generate(ctx, gemini.Request{
-		Model: t.settings.ModelName, Instruction: instruction, Turns: append(turns, gemini.Turn{Text: t.Text}),
-		Tools: []gemini.Tool{
-			{Name: readFunction, Description: "Reports the items and quantities that the user asks for.", Parameters: json.RawMessage(readParameters)},
-			{Name: unclearFunction, Description: "Reports that the request is unclear, or is no request for items."},
-		},
-	})
-	if err != nil {
-		slog.WarnContext(ctx, "the model could not read a request", "error", err)
-		return read, false, false
-	}
-	if read, ok = readingOf(answer); !ok {
-		return read, false, false
-	}
-	written = append(written, t.sentence)
-	if !isGrounded(read.Lines, written, open.Suggestions) {
-		slog.WarnContext(ctx, "the model's reading does not come from the request, and is set aside")
-		return read, false, false
-	}
-	read.PDF, read.Customer = open.PDF, customerOf(read.Customer, written, open.Customer)
-	return read, len(t.History) == 0 && isOnlyReading(read.Lines, t.sentence), true
+	return append(turns, gemini.Turn{Text: t.Text}), append(written, t.sentence)
 }
 
-func readingOf(answer gemini.Answer) (draft, bool) {
+func modelTools() []gemini.Tool {
+	return []gemini.Tool{{
+		Name:        readFunction,
+		Description: "Reports the items and quantities that the user asks for.",
+		Parameters:  json.RawMessage(readParameters),
+	}, {
+		Name:        unclearFunction,
+		Description: "Reports that the request is unclear, or is no request for items.",
+	}}
+}
+
+// requestIn returns the arguments of the model's one call of readFunction, if
+// they are lines that can be looked up.
+func requestIn(answer gemini.Answer) (request dataRequest, ok bool) {
 	if len(answer.Calls) != 1 || answer.Calls[0].Name != readFunction {
-		return draft{}, false
+		return request, false
 	}
-	var request dataRequest
 	arguments, err := json.Marshal(answer.Calls[0].Arguments)
-	if err != nil || json.Unmarshal(arguments, &request) != nil || trade.Problem(request.Lines, phrase.French) != "" {
-		return draft{}, false
+	if err != nil {
+		return request, false
 	}
-	return draft{Lines: request.Lines, Customer: request.Customer}, true
+	if err := json.Unmarshal(arguments, &request); err != nil {
+		return request, false
+	}
+	return request, catalog.CheckLines(trade.CatalogLines(request.Lines)) == nil
 }

@@ -10,14 +10,15 @@ import (
 	"testing"
 	"time"
 
-	"example.com/comptoir/functions/orders"
 	"example.com/comptoir/shared/agenthost"
+	"example.com/comptoir/shared/sales/catalog"
+	"example.com/comptoir/shared/sales/order"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
 )
 
-func (a answer) expectOrder(t testing.TB, state agenthost.State, status orders.Status) {
+func (a answer) expectOrder(t testing.TB, state agenthost.State, status order.Status) {
 	t.Helper()
 	if a.State != state || a.Order == nil || a.Order.Status != status {
 		t.Errorf("want an order that is %s, got %s: %s", status, a.Status, a.Text)
@@ -38,7 +39,7 @@ func TestLifeOfAnOrder(t *testing.T) {
 		var placed answer
 		for range 2 {
 			placed = alice.data(`{"accept": %q}`, first)
-			placed.expectOrder(t, agenthost.Completed, orders.Confirmed)
+			placed.expectOrder(t, agenthost.Completed, order.Confirmed)
 			placed.expect(t, agenthost.Completed, "48.00")
 			shop.expectStock("VIS-M6", 1200, 500)
 		}
@@ -49,16 +50,16 @@ func TestLifeOfAnOrder(t *testing.T) {
 		shop.expectStock("VIS-M6", 2000, 500)
 
 		for range 2 {
-			alice.say("La commande "+placed.Order.ID+" est livrée.").expectOrder(t, agenthost.Completed, orders.Delivered)
+			alice.say("La commande "+placed.Order.ID+" est livrée.").expectOrder(t, agenthost.Completed, order.Delivered)
 			shop.expectStock("VIS-M6", 1500, 0)
 		}
-		alice.data(`{"cancel": %q}`, first).expectOrder(t, agenthost.Failed, orders.Delivered)
+		alice.data(`{"cancel": %q}`, first).expectOrder(t, agenthost.Failed, order.Delivered)
 
 		alice.data(`{"accept": %q}`, second)
 		for range 2 {
-			alice.say("Merci d'annuler la commande "+second).expectOrder(t, agenthost.Completed, orders.Cancelled)
+			alice.say("Merci d'annuler la commande "+second).expectOrder(t, agenthost.Completed, order.Cancelled)
 		}
-		alice.data(`{"accept": %q}`, second).expectOrder(t, agenthost.Failed, orders.Cancelled)
+		alice.data(`{"accept": %q}`, second).expectOrder(t, agenthost.Failed, order.Cancelled)
 		shop.expectStock("VIS-M6", 1500, 0)
 
 		if mine, his := alice.say("Mes commandes ?").Orders, bob.data(`{"orders": true}`).Orders; len(mine) != 2 || mine[0].QuoteID != second || len(his) != 0 {
@@ -87,7 +88,7 @@ func TestOnlyAnExplicitSentenceOrders(t *testing.T) {
 		"J'accepte le devis %s", "Bonjour, j’accepte votre devis n° %s, merci !", "Oui, bon pour accord sur le devis %s.",
 		"Je voudrais accepter le devis %s", "I accept quote %s.", "Please accept %s",
 	} {
-		alice.say(fmt.Sprintf(sentence, strings.ToLower(alice.quote("1 VIS-M6")))).expectOrder(t, agenthost.Completed, orders.Confirmed)
+		alice.say(fmt.Sprintf(sentence, strings.ToLower(alice.quote("1 VIS-M6")))).expectOrder(t, agenthost.Completed, order.Confirmed)
 	}
 	shop.expectStock("VIS-M6", 1200, 6)
 }
@@ -114,10 +115,10 @@ func TestQuoteIsValidThroughItsLastDayInTheSellersZone(t *testing.T) {
 	at(time.February, 28, 23, 30) // 1 March in Paris, whose clocks then go forward.
 	first, second := alice.quote("1 VIS-M6"), alice.quote("1 VIS-M6")
 	at(time.March, 31, 21, 59)
-	alice.data(`{"accept": %q}`, first).expectOrder(t, agenthost.Completed, orders.Confirmed)
+	alice.data(`{"accept": %q}`, first).expectOrder(t, agenthost.Completed, order.Confirmed)
 	at(time.March, 31, 22, 0)
 	alice.data(`{"accept": %q}`, second).expect(t, agenthost.Failed, "expiré le 31/03/2027")
-	alice.data(`{"accept": %q}`, first).expectOrder(t, agenthost.Completed, orders.Confirmed)
+	alice.data(`{"accept": %q}`, first).expectOrder(t, agenthost.Completed, order.Confirmed)
 }
 
 func TestOrderTakesAllLinesOrNone(t *testing.T) {
@@ -133,7 +134,7 @@ func TestOrderTakesAllLinesOrNone(t *testing.T) {
 	shop.expectStock("VIS-M6", 1200, 0)
 
 	alice.data(`{"cancel": %q}`, nuts)
-	alice.data(`{"accept": %q}`, both).expectOrder(t, agenthost.Completed, orders.Confirmed)
+	alice.data(`{"accept": %q}`, both).expectOrder(t, agenthost.Completed, order.Confirmed)
 	shop.expectStock("ECR-M6", 800, 800)
 }
 
@@ -141,7 +142,7 @@ func TestReferenceThatLooksLikeACardCanBeOrderedByLabel(t *testing.T) {
 	shop := newShop(t, setup{})
 	shop.stockWith(item("4111111111111111", "Marteau", 5, "10", "20"))
 	alice := shop.user("alice")
-	alice.data(`{"accept": %q}`, alice.quote("2 marteaux")).expectOrder(t, agenthost.Completed, orders.Confirmed)
+	alice.data(`{"accept": %q}`, alice.quote("2 marteaux")).expectOrder(t, agenthost.Completed, order.Confirmed)
 	shop.expectStock("4111111111111111", 5, 2)
 }
 
@@ -165,17 +166,17 @@ func TestLostMessagesHealOnRetry(t *testing.T) {
 			lose.Store(true)
 			alice.data(`{%q: %q}`, verb, number).expect(t, agenthost.Failed, "indisponible", "de nouveau")
 		}
-		healed := func(verb, number string, status orders.Status, onHand, reserved int64) {
+		healed := func(verb, number string, status order.Status, onHand, reserved int64) {
 			t.Helper()
 			interrupted(verb, number)
 			alice.data(`{%q: %q}`, verb, number).expectOrder(t, agenthost.Completed, status)
 			shop.expectStock("VIS-M6", onHand, reserved)
 		}
 		kept, dropped := alice.quote("700 VIS-M6"), alice.quote("100 VIS-M6")
-		healed("accept", kept, orders.Confirmed, 1200, 700)
+		healed("accept", kept, order.Confirmed, 1200, 700)
 		interrupted("accept", dropped)
-		healed("cancel", dropped, orders.Cancelled, 1200, 700)
-		healed("deliver", kept, orders.Delivered, 500, 0)
+		healed("cancel", dropped, order.Cancelled, 1200, 700)
+		healed("deliver", kept, order.Delivered, 500, 0)
 	}
 }
 
@@ -183,7 +184,7 @@ func TestCancelThatOvertakesItsReservation(t *testing.T) {
 	held, resume := make(chan struct{}), make(chan struct{})
 	shop := newShop(t, setup{between: func(stock agenthost.Peer) agenthost.Peer {
 		return peerFunc(func(ctx context.Context, m agenthost.Message) (agenthost.Answer, error) {
-			if m.Data.(trade.Request).Action == trade.Reserve {
+			if m.Data.(trade.Request).Action == catalog.Reserve {
 				close(held)
 				<-resume
 			}
@@ -193,9 +194,9 @@ func TestCancelThatOvertakesItsReservation(t *testing.T) {
 	alice := shop.user("alice")
 	number := alice.quote(plainRequest)
 	var accepting sync.WaitGroup
-	accepting.Go(func() { alice.data(`{"accept": %q}`, number).expectOrder(t, agenthost.Failed, orders.Cancelled) })
+	accepting.Go(func() { alice.data(`{"accept": %q}`, number).expectOrder(t, agenthost.Failed, order.Cancelled) })
 	<-held
-	alice.data(`{"cancel": %q}`, number).expectOrder(t, agenthost.Completed, orders.Cancelled)
+	alice.data(`{"cancel": %q}`, number).expectOrder(t, agenthost.Completed, order.Cancelled)
 	close(resume)
 	accepting.Wait()
 	shop.expectStock("VIS-M6", 1200, 0)

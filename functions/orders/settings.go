@@ -6,6 +6,7 @@ import (
 	"time"
 	_ "time/tzdata" // A function's image need not have a zone database.
 
+	"example.com/comptoir/shared/sales/quote"
 	"example.com/comptoir/shared/settings"
 )
 
@@ -39,20 +40,15 @@ func (s *Settings) Validate() error {
 	return nil
 }
 
-// seller is what a quote says of its issuer, as it stood on that day.
-type seller struct {
-	Name         string `json:"name,omitempty"`
-	Address      string `json:"address,omitempty"`
-	Contact      string `json:"contact,omitempty"`
-	Registration string `json:"registration,omitempty"`
-	VATNumber    string `json:"vat_number,omitempty"`
-	Terms        string `json:"terms,omitempty"`
-}
-
-func (s *Settings) seller() seller {
+func (s *Settings) policy() quote.Policy {
 	lines := func(text string) string { return strings.ReplaceAll(text, `\n`, "\n") }
-	return seller{
-		Name: lines(s.SellerName), Address: lines(s.SellerAddress), Contact: lines(s.SellerContact),
-		Registration: lines(s.SellerRegistration), VATNumber: s.SellerVATNumber, Terms: lines(s.Terms),
+	seller := quote.Seller{
+		Name:         lines(s.SellerName),
+		Address:      lines(s.SellerAddress),
+		Contact:      lines(s.SellerContact),
+		Registration: lines(s.SellerRegistration),
+		VATNumber:    s.SellerVATNumber,
+		Terms:        lines(s.Terms),
 	}
+	return quote.Policy{Seller: seller, ValidDays: s.ValidDays, Zone: &s.TimeZone}
 }

@@ -37,10 +37,11 @@ func TestMain(m *testing.M) {
 
 // shop is both agents, each behind its host on loopback.
 type shop struct {
-	t       testing.TB
-	catalog *catalog.Catalog
-	agent   *orders.Agent
-	url     string
+	t        testing.TB
+	catalog  *catalog.Catalog
+	agent    *orders.Agent
+	url      string
+	stockURL string
 }
 
 // setup changes the default shop: SQLite, the demonstration catalogue, no model.
@@ -68,8 +69,8 @@ func newShop(t testing.TB, with setup) *shop {
 	if err := s.catalog.SeedDemo(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	stockURL := serve(t, stock.NewAgent(s.catalog, stock.Settings{OrdersCaller: ordersCaller}), stockStore)
-	peer := dial(stockURL, ordersCaller)
+	s.stockURL = serve(t, stock.NewAgent(s.catalog, stock.Settings{OrdersCaller: ordersCaller}), stockStore)
+	peer := dial(s.stockURL, ordersCaller)
 	if with.between != nil {
 		peer = with.between(peer)
 	}
@@ -120,6 +121,7 @@ type answer struct {
 	Quote            *orders.Quote
 	Order            *orders.Order
 	Orders           []orders.Order
+	Unreadable       []string
 	Shortages        []trade.Shortage
 	Tools            []string
 }

@@ -91,28 +91,28 @@ func TestReservationsHappenOnceAndOnlyForOrders(t *testing.T) {
 	products, agent := demo(t)
 	for i, step := range []struct {
 		caller, id       string
-		action           trade.Action
+		action           catalog.Action
 		quantity         int64
-		want             trade.State
+		want             catalog.State
 		onHand, reserved int64
 	}{
-		{"alice@example.com", "a", trade.Reserve, 1, "", 1200, 0},
-		{ordersCaller, "a", trade.Reserve, -5, "", 1200, 0},
-		{ordersCaller, "a", trade.Reserve, 1000, trade.Reserved, 1200, 1000},
-		{ordersCaller, "a", trade.Reserve, 1000, trade.Reserved, 1200, 1000},
-		{"alice@example.com", "a", trade.Release, 0, "", 1200, 1000},
-		{ordersCaller, "b", trade.Reserve, 201, trade.Refused, 1200, 1000},
-		{ordersCaller, "a", trade.Release, 0, trade.Released, 1200, 0},
-		{ordersCaller, "a", trade.Release, 0, trade.Released, 1200, 0},
-		{ordersCaller, "a", trade.Reserve, 1000, trade.Released, 1200, 0},
-		{ordersCaller, "b", trade.Reserve, 201, trade.Refused, 1200, 0},
-		{ordersCaller, "c", trade.Deliver, 0, "", 1200, 0},
-		{ordersCaller, "c", trade.Reserve, 200, trade.Reserved, 1200, 200},
-		{ordersCaller, "c", trade.Deliver, 0, trade.Delivered, 1000, 0},
-		{ordersCaller, "c", trade.Release, 0, trade.Delivered, 1000, 0},
+		{"alice@example.com", "a", catalog.Reserve, 1, "", 1200, 0},
+		{ordersCaller, "a", catalog.Reserve, -5, "", 1200, 0},
+		{ordersCaller, "a", catalog.Reserve, 1000, catalog.Reserved, 1200, 1000},
+		{ordersCaller, "a", catalog.Reserve, 1000, catalog.Reserved, 1200, 1000},
+		{"alice@example.com", "a", catalog.Release, 0, "", 1200, 1000},
+		{ordersCaller, "b", catalog.Reserve, 201, catalog.Refused, 1200, 1000},
+		{ordersCaller, "a", catalog.Release, 0, catalog.Released, 1200, 0},
+		{ordersCaller, "a", catalog.Release, 0, catalog.Released, 1200, 0},
+		{ordersCaller, "a", catalog.Reserve, 1000, catalog.Released, 1200, 0},
+		{ordersCaller, "b", catalog.Reserve, 201, catalog.Refused, 1200, 0},
+		{ordersCaller, "c", catalog.Deliver, 0, "", 1200, 0},
+		{ordersCaller, "c", catalog.Reserve, 200, catalog.Reserved, 1200, 200},
+		{ordersCaller, "c", catalog.Deliver, 0, catalog.Delivered, 1000, 0},
+		{ordersCaller, "c", catalog.Release, 0, catalog.Delivered, 1000, 0},
 	} {
 		data, _ := json.Marshal(trade.Request{
-			Action: step.action, Reservation: step.id, Goods: []trade.Good{{Reference: []rune("VIS-M6"), Quantity: step.quantity}},
+			Action: step.action, Reservation: step.id, Goods: []trade.Good{{Reference: "VIS-M6", Quantity: step.quantity}},
 		})
 		reply, refused := agent.Respond(t.Context(), agenthost.Request{Caller: step.caller, Data: data})
 		answer, _ := reply.Data.(trade.Answer)

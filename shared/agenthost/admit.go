@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"math"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
+	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/screen"
 )
 
@@ -31,7 +30,8 @@ type incoming struct {
 	arrived           time.Time
 }
 
-// admit is the door: nothing past it sees a message's raw text.
+// admit checks a message against the limits and screens it. No later step sees
+// its raw text.
 func (h *host) admit(ctx context.Context, request *a2a.SendMessageRequest) (*incoming, error) {
 	if err := checkEnvelope(request); err != nil {
 		return nil, err
@@ -46,12 +46,15 @@ func (h *host) admit(ctx context.Context, request *a2a.SendMessageRequest) (*inc
 		return nil, errMessageSize()
 	}
 	in := &incoming{taskID: string(m.TaskID), contextID: m.ContextID, arrived: time.Now()}
-	in.MessageID, in.Text = m.ID, screen.Redact(text)
+	in.MessageID = m.ID
+	in.Text = screen.Redact(text)
 	if len(m.Metadata) > 0 {
-		in.Metadata = redact("", m.Metadata).(map[string]any)
+		in.Metadata = screener{}.redact(nil, m.Metadata).(map[string]any)
 	}
 	if data != nil {
-		if in.Data, err = json.Marshal(redact("", data)); err != nil {
+		screened := screener{caller: identity.Caller(ctx), fields: h.profile.Fields}.redact(nil, data)
+		in.Data, err = json.Marshal(screened)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -60,7 +63,8 @@ func (h *host) admit(ctx context.Context, request *a2a.SendMessageRequest) (*inc
 	}
 	// Markers and JSON's escapes can make a message several times longer.
 	stored, err := json.Marshal(&in.exchange)
-	if in.size = len(stored); err != nil || in.size > maxMessageBytes {
+	in.size = len(stored)
+	if err != nil || in.size > maxMessageBytes {
 		return nil, errMessageSize()
 	}
 	// With the content in the key, a reused id never gets another message's answer.
@@ -147,34 +151,4 @@ func weigh(value any, depth int) int {
 		}
 	}
 	return size
-}
-
-// shortestPersonalNumber is the least number with as many digits as an SSN.
-const shortestPersonalNumber = 1e8
-
-// redact screens every name, string and long number in a decoded JSON value.
-// A field's name is evidence of what it holds, as in {"ssn": "078051120"}.
-func redact(name string, value any) any {
-	switch value := value.(type) {
-	case string:
-		return new(screen.Report).ScreenField(name, value).String()
-	case float64:
-		if math.Abs(value) >= shortestPersonalNumber {
-			digits := strconv.FormatFloat(value, 'f', -1, 64)
-			if screened := redact(name, digits); screened != digits {
-				return screened
-			}
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = redact(name, item)
-		}
-	case map[string]any:
-		screened := make(map[string]any, len(value))
-		for name, item := range value {
-			screened[screen.Redact(name).String()] = redact(name, item)
-		}
-		return screened
-	}
-	return value
 }

@@ -21,12 +21,28 @@ type Agent interface {
 	Respond(context.Context, Request) (Reply, error)
 }
 
-// Profile is what an agent's card says of it.
+// Profile is what the host knows of an agent, mostly for its card.
 type Profile struct {
 	Name, Description string
 	Skills            []Skill
 	// OutputTypes are the media types of the parts that the agent produces.
 	OutputTypes []string
+	// Fields are the typed fields of the data part that the agent takes. They are
+	// not on the card.
+	Fields []Field
+}
+
+// Field declares a string in a data part to be a value of a known type, such as a
+// product's reference. The host leaves such a value as it was sent, where it would
+// redact one that looks like a personal number.
+type Field struct {
+	// Path names the members that lead to the string. Lists on the way take no name,
+	// so {"goods", "reference"} is the reference of each of the goods.
+	Path []string
+	// Accepts reports whether a caller's value is of the type. One that is not is
+	// screened like any text. One that is gets stored with the task, so accept only
+	// what cannot be personal data.
+	Accepts func(caller, value string) bool
 }
 
 // Skill is one thing that an agent can do.
@@ -44,7 +60,7 @@ type Request struct {
 	Key string
 	// Text joins the message's text parts.
 	Text screen.Text
-	// Data is the message's data part, with its strings screened, or nil.
+	// Data is the message's data part, screened but for its declared fields, or nil.
 	Data json.RawMessage
 	// History holds the task's earlier messages, oldest first.
 	History []Turn

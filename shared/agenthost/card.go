@@ -40,7 +40,8 @@ func (h *host) serveCard(w http.ResponseWriter, r *http.Request) {
 		fault.Write(w, r, err)
 		return
 	}
-	slog.InfoContext(r.Context(), "agent card fetched", "agent", h.profile.Name, "path", r.URL.Path, "caller", identity.Caller(r.Context()))
+	slog.InfoContext(r.Context(), "agent card fetched",
+		"agent", h.profile.Name, "path", r.URL.Path, "caller", identity.Caller(r.Context()))
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", fmt.Sprintf("private, max-age=%.0f", cardLifetime.Seconds()))
 	w.Header().Set("ETag", `"`+digest(string(body))+`"`)

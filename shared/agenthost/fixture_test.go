@@ -37,6 +37,7 @@ type respond = func(context.Context, agenthost.Request) (agenthost.Reply, error)
 type agent struct {
 	name    string
 	respond respond
+	fields  []agenthost.Field
 	runs    atomic.Int64
 }
 
@@ -44,6 +45,7 @@ func (a *agent) Profile() agenthost.Profile {
 	return agenthost.Profile{
 		Name: cmp.Or(a.name, "parrot"), Description: "Repeats", OutputTypes: []string{"text/plain"},
 		Skills: []agenthost.Skill{{ID: "repeat", Name: "Repeat", Description: "Repeats a message"}},
+		Fields: a.fields,
 	}
 }
 

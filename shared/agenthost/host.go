@@ -94,7 +94,8 @@ func (h *host) route(w http.ResponseWriter, r *http.Request) {
 	transport := h.rest
 	if r.URL.Path == "/" || r.URL.Path == "" {
 		transport = h.jsonRPC
-		if c.legacy = !isVersion(c.version, a2a.Version) && hasLegacyMethod(body); c.legacy {
+		c.legacy = !isVersion(c.version, a2a.Version) && hasLegacyMethod(body)
+		if c.legacy {
 			transport = h.legacyRPC
 		}
 		w.Header().Set("Content-Type", "application/json") // the 0.3 transport leaves it off errors

@@ -47,7 +47,8 @@ func (h *host) CancelTask(ctx context.Context, request *a2a.CancelTaskRequest) (
 				t.State, t.Memory = canceled, nil
 				err = h.save(ctx, t)
 			default:
-				err = refusal(a2a.ErrTaskNotCancelable, "only a task that waits for input can be canceled, and this one is %s", t.State)
+				err = refusal(a2a.ErrTaskNotCancelable,
+					"only a task that waits for input can be canceled, and this one is %s", t.State)
 			}
 			if err == nil {
 				result = viewOf(ctx, t).whole(nil)
@@ -60,7 +61,8 @@ func (h *host) CancelTask(ctx context.Context, request *a2a.CancelTaskRequest) (
 	return result, err
 }
 
-// ListTasks lists the caller's tasks, the last changed first.
+// ListTasks lists the caller's tasks, the last changed first. One that cannot be
+// read is left out of its page, and still counts in the total.
 func (h *host) ListTasks(ctx context.Context, request *a2a.ListTasksRequest) (result *a2a.ListTasksResponse, err error) {
 	err = h.serve(ctx, "ListTasks", func() (*task, error) {
 		result, err = h.list(ctx, request)
@@ -90,16 +92,12 @@ func (h *host) list(ctx context.Context, request *a2a.ListTasksRequest) (*a2a.Li
 		return nil, err
 	}
 	query.Limit, query.Cursor = cmp.Or(request.PageSize, defaultPageSize), request.PageToken
-	page, err := h.Store.Query(ctx, query)
+	page, err := store.List(ctx, h.Store, query, decodeTask)
 	if err != nil {
 		return nil, err
 	}
 	result := &a2a.ListTasksResponse{Tasks: []*a2a.Task{}, TotalSize: total, PageSize: query.Limit, NextPageToken: page.Next}
-	for _, doc := range page.Docs {
-		t, err := decodeTask(doc)
-		if err != nil {
-			return nil, err
-		}
+	for _, t := range page.Items {
 		listed := viewOf(ctx, t).whole(request.HistoryLength)
 		if !request.IncludeArtifacts {
 			listed.Artifacts = nil

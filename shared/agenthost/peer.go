@@ -82,9 +82,11 @@ func (p *peer) Send(ctx context.Context, m Message) (Answer, error) {
 	if m.Data != nil {
 		message.Parts = append(message.Parts, a2a.NewDataPart(m.Data))
 	}
-	result, err := conn.SendMessage(ctx, &a2a.SendMessageRequest{Message: message, Config: &a2a.SendMessageConfig{HistoryLength: new(0)}})
+	noHistory := &a2a.SendMessageConfig{HistoryLength: new(0)}
+	result, err := conn.SendMessage(ctx, &a2a.SendMessageRequest{Message: message, Config: noHistory})
 	if err != nil {
-		if err = peerFault(err, "the agent does not answer"); fault.Is(err, fault.Unavailable) {
+		err = peerFault(err, "the agent does not answer")
+		if fault.Is(err, fault.Unavailable) {
 			p.current.CompareAndSwap(conn, nil) // it may have moved
 		}
 		return Answer{}, err

@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
-	"strconv"
+	"errors"
 	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
@@ -70,10 +70,23 @@ type content struct {
 
 func (t *task) last() *exchange { return &t.Exchanges[len(t.Exchanges)-1] }
 
+// isWhole reports whether the task has a message, and a reply to each but the one
+// that it is working on.
+func (t *task) isWhole() bool {
+	for i, e := range t.Exchanges {
+		inProgress := t.State == working && i == len(t.Exchanges)-1
+		if e.Reply == nil && !inProgress {
+			return false
+		}
+	}
+	return len(t.Exchanges) > 0
+}
+
 func (t *task) ended() bool { return a2a.TaskState(t.State).Terminal() }
 
 func (t *task) fail(reason string, retry bool) {
-	t.State, t.Retry, t.last().Reply = failed, retry, &content{Text: reason}
+	t.State, t.Retry = failed, retry
+	t.last().Reply = &content{Text: reason}
 }
 
 // digest names a list of strings in letters alone, so that the screen never
@@ -129,6 +142,9 @@ func decodeTask(doc store.Doc) (*task, error) {
 	if err := doc.Decode(t); err != nil {
 		return nil, err
 	}
+	if !t.isWhole() {
+		return nil, doc.Damaged(errors.New("it lacks a message or a reply"))
+	}
 	if t.State == working && time.Since(t.Updated) > leaseTime {
 		t.Updated, t.Lease = t.Updated.Add(leaseTime), ""
 		t.fail("the agent was interrupted; send the message again", true)
@@ -147,80 +163,4 @@ func (h *host) save(ctx context.Context, t *task) error {
 		Key: schema.Tasks.Key(t.ID), Version: t.version, Body: body, Expires: t.Updated.Add(taskLifetime),
 		Fields: store.Fields{"owner": t.Owner, "context": t.Context, "state": t.State, "updated": store.Instant(t.Updated)},
 	})
-}
-
-// view renders a task for one request.
-type view struct {
-	*task
-	legacy bool
-}
-
-func viewOf(ctx context.Context, t *task) view { return view{t, callOf(ctx).legacy} }
-
-// whole returns the task with its last historyLength messages, or all if nil.
-func (v view) whole(historyLength *int) *a2a.Task {
-	out := &a2a.Task{ID: a2a.TaskID(v.ID), ContextID: v.Context, Status: v.status()}
-	if v.State == completed {
-		out.Artifacts = []*a2a.Artifact{v.artifact()}
-	}
-	if historyLength != nil && *historyLength == 0 {
-		return out
-	}
-	for i, e := range v.Exchanges {
-		sent := v.message(e.MessageID, a2a.MessageRoleUser, &content{Text: e.Text.String(), Data: e.Data})
-		sent.Metadata = e.Metadata
-		out.History = append(out.History, sent)
-		if e.Reply != nil && (i < len(v.Exchanges)-1 || v.State == canceled) {
-			out.History = append(out.History, v.reply(i))
-		}
-	}
-	if historyLength != nil {
-		out.History = out.History[max(0, len(out.History)-*historyLength):]
-	}
-	return out
-}
-
-func (v view) status() a2a.TaskStatus {
-	updated := v.Updated.UTC()
-	status := a2a.TaskStatus{State: a2a.TaskState(v.State), Timestamp: &updated}
-	if v.State == inputRequired || v.State == failed {
-		status.Message = v.reply(len(v.Exchanges) - 1)
-	}
-	return status
-}
-
-func (v view) artifact() *a2a.Artifact {
-	return &a2a.Artifact{ID: "answer", Parts: v.parts(v.last().Reply)}
-}
-
-func (v view) reply(i int) *a2a.Message {
-	return v.message(v.ID+"-"+strconv.Itoa(i+1), a2a.MessageRoleAgent, v.Exchanges[i].Reply)
-}
-
-func (v view) message(id string, role a2a.MessageRole, c *content) *a2a.Message {
-	message := &a2a.Message{ID: id, Role: role, ContextID: v.Context, Parts: v.parts(c)}
-	if !v.unstored {
-		message.TaskID = a2a.TaskID(v.ID)
-	}
-	return message
-}
-
-func (v view) parts(c *content) a2a.ContentParts {
-	parts := make(a2a.ContentParts, 0, 2)
-	if c.Text != "" || c.Data == nil {
-		parts = append(parts, a2a.NewTextPart(c.Text))
-	}
-	if c.Data != nil {
-		var data any = c.Data
-		if v.legacy {
-			// The 0.3 conversion wraps in {"value": ...} whatever is not a map.
-			data = nil
-			_ = json.Unmarshal(c.Data, &data) // the host encoded it
-		}
-		parts = append(parts, a2a.NewDataPart(data))
-	}
-	for _, file := range c.Files {
-		parts = append(parts, &a2a.Part{Content: a2a.Raw(file.Content), Filename: file.Name, MediaType: file.MediaType})
-	}
-	return parts
 }

@@ -123,11 +123,15 @@ func (p *playground) say(w http.ResponseWriter, r *http.Request) error {
 	if strings.HasPrefix(text, "{") && json.Valid([]byte(text)) {
 		message.Text, message.Data = "", json.RawMessage(text)
 	}
-	e := &exchange{ID: rand.Text(), person: identity.Caller(r.Context()), agent: with.Name, messageID: message.ID, Said: screen.Redact(text)}
+	e := &exchange{
+		ID: rand.Text(), Said: screen.Redact(text),
+		person: identity.Caller(r.Context()), agent: with.Name, messageID: message.ID,
+	}
 	repeated := func(earlier *exchange) bool { return earlier.messageID == e.messageID && earlier.Said == e.Said }
 	if !slices.ContainsFunc(p.conversation(r, with), repeated) {
 		ctx, watcher := telemetry.Watch(r.Context())
-		if e.Answer, err = with.peer.Send(ctx, message); err != nil {
+		e.Answer, err = with.peer.Send(ctx, message)
+		if err != nil {
 			e.Problem = fault.Report(ctx, err).Message
 		}
 		e.Steps = stepsOf(watcher)

@@ -48,29 +48,13 @@ func (c *Catalog) Upsert(ctx context.Context, items []Item) (Changes, error) {
 	err = store.Update(ctx, c.store, keys, func(tx *store.Tx) (err error) {
 		changes = Changes{}
 		if first {
-			if changes.DemoRemoved, err = withdrawDemo(tx); err != nil {
+			changes.DemoRemoved, err = withdrawDemo(tx)
+			if err != nil {
 				return err
 			}
 		}
 		for i, item := range items {
-			var old record
-			found, err := tx.Get(keys[i], &old)
-			if item.KeepStock {
-				item.Stock = old.Stock
-			}
-			switch {
-			case err != nil:
-				return err
-			case !found || old.Withdrawn:
-				changes.Added++
-			case old.sameOffer(item):
-				changes.Unchanged++
-				continue
-			default:
-				changes.Changed++
-			}
-			item.Reserved = old.Reserved
-			if err := (record{Item: item}).put(tx); err != nil {
+			if err := upsertItem(tx, keys[i], item, &changes); err != nil {
 				return err
 			}
 		}
@@ -83,16 +67,41 @@ func (c *Catalog) Upsert(ctx context.Context, items []Item) (Changes, error) {
 	return changes, nil
 }
 
+// upsertItem writes an item unless it is unchanged, and counts it in changes.
+func upsertItem(tx *store.Tx, key store.Key, item Item, changes *Changes) error {
+	var old storedItem
+	found, err := tx.Get(key, &old)
+	if err != nil {
+		return err
+	}
+	item.Reserved = old.Reserved
+	if item.KeepStock {
+		item.Stock = old.Stock
+	}
+	switch {
+	case !found || old.Withdrawn:
+		changes.Added++
+	case old.item().sameOffer(item):
+		changes.Unchanged++
+		return nil
+	default:
+		changes.Changed++
+	}
+	return storeItem(item).put(tx)
+}
+
 func checkBatch(items []Item) ([]store.Key, error) {
 	if len(items) > MaxBatch {
 		return nil, fault.New(fault.TooLarge, "a batch holds at most %d items", MaxBatch)
 	}
-	keys, seen := make([]store.Key, len(items)), make(map[store.Key]bool, len(items))
+	keys := make([]store.Key, len(items))
+	seen := make(map[store.Key]bool, len(items))
 	for i, item := range items {
 		if err := item.Validate(); err != nil {
 			return nil, fault.New(fault.Invalid, "item %d: %v", i+1, err)
 		}
-		if keys[i] = itemKey(item.Reference); seen[keys[i]] {
+		keys[i] = itemKey(item.Reference)
+		if seen[keys[i]] {
 			return nil, fault.New(fault.Invalid, "item %d: an earlier item has the same reference", i+1)
 		}
 		seen[keys[i]] = true
@@ -115,12 +124,12 @@ func (c *Catalog) Get(ctx context.Context, references ...string) ([]*Item, error
 		if !doc.Exists() {
 			continue
 		}
-		var r record
-		if err := doc.Decode(&r); err != nil {
+		var stored storedItem
+		if err := doc.Decode(&stored); err != nil {
 			return nil, err
 		}
-		if !r.Withdrawn {
-			items[i] = &r.Item
+		if !stored.Withdrawn {
+			items[i] = stored.item()
 		}
 	}
 	return items, nil
@@ -145,8 +154,12 @@ func (c *Catalog) List(ctx context.Context, limit int, cursor string) (Page, err
 }
 
 func (c *Catalog) page(ctx context.Context, query store.Query) (Page, error) {
-	listing, err := store.List(ctx, c.store, query, store.JSON[Item])
-	return Page{Items: listing.Items, More: listing.Next != "", Next: listing.Next, Unreadable: listing.Unreadable}, err
+	listing, err := store.List(ctx, c.store, query, store.JSON[storedItem])
+	page := Page{More: listing.Next != "", Next: listing.Next, Unreadable: listing.Unreadable}
+	for _, stored := range listing.Items {
+		page.Items = append(page.Items, stored.item())
+	}
+	return page, err
 }
 
 // byTerm asks for the items that have a term, or for all if it is empty.

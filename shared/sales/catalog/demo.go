@@ -20,7 +20,10 @@ func stateKey() store.Key { return schema.CatalogState.Key("state") }
 func demoItems() []Item {
 	number := decimal.RequireFromString
 	item := func(reference, label string, stock int64, price, rate string, breaks ...PriceBreak) Item {
-		return Item{Reference: reference, Label: label, Stock: stock, UnitPrice: number(price), VATRate: number(rate), Breaks: breaks}
+		return Item{
+			Reference: reference, Label: label, Stock: stock,
+			UnitPrice: number(price), VATRate: number(rate), Breaks: breaks,
+		}
 	}
 	return []Item{
 		item("VIS-M6", "Vis à tête hexagonale M6", 1200, "0.08", "20"),
@@ -47,11 +50,12 @@ func demoKeys() []store.Key {
 // any, and leaves any other as it is.
 func (c *Catalog) SeedDemo(ctx context.Context) error {
 	return store.Update(ctx, c.store, demoKeys(), func(tx *store.Tx) error {
-		if used, err := tx.Get(stateKey(), new(catalogState)); used || err != nil {
+		used, err := tx.Get(stateKey(), new(catalogState))
+		if used || err != nil {
 			return err
 		}
 		for _, item := range demoItems() {
-			if err := (record{Item: item}).put(tx); err != nil {
+			if err := storeItem(item).put(tx); err != nil {
 				return err
 			}
 		}
@@ -62,17 +66,21 @@ func (c *Catalog) SeedDemo(ctx context.Context) error {
 // withdrawDemo marks the catalogue as real, and reports whether it was not.
 func withdrawDemo(tx *store.Tx) (bool, error) {
 	var state catalogState
-	if used, err := tx.Get(stateKey(), &state); err != nil || used && !state.Demo {
+	used, err := tx.Get(stateKey(), &state)
+	if err != nil || used && !state.Demo {
 		return false, err
 	}
 	for _, item := range demoItems() {
-		var r record
-		found, err := tx.Get(itemKey(item.Reference), &r)
-		if found && err == nil {
-			r.Withdrawn = true
-			err = r.put(tx)
-		}
+		var stored storedItem
+		found, err := tx.Get(itemKey(item.Reference), &stored)
 		if err != nil {
+			return false, err
+		}
+		if !found {
+			continue
+		}
+		stored.Withdrawn = true
+		if err := stored.put(tx); err != nil {
 			return false, err
 		}
 	}

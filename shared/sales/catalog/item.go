@@ -3,7 +3,6 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,9 +11,6 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/comptoir/shared/sales/phrase"
-	"example.com/comptoir/shared/sales/trade"
-	"example.com/comptoir/shared/store"
-	"example.com/comptoir/shared/store/schema"
 )
 
 // Limits on an item.
@@ -45,19 +41,14 @@ type Item struct {
 	KeepStock bool `json:"-"`
 }
 
-// PriceBreak is a lower price from some quantity on.
-type PriceBreak = trade.PriceBreak
+// PriceBreak prices every unit of a line that has at least From units.
+type PriceBreak struct {
+	From      int64           `json:"from"`
+	UnitPrice decimal.Decimal `json:"unit_price"`
+}
 
 // Available returns how many units can still be sold.
 func (i Item) Available() int64 { return max(i.Stock-i.Reserved, 0) }
-
-// Offer returns the item as a buyer sees it.
-func (i Item) Offer() *trade.Offer {
-	return &trade.Offer{
-		Reference: i.Reference, Label: i.Label, Available: i.Available(),
-		UnitPrice: i.UnitPrice, VATRate: i.VATRate, Breaks: i.Breaks,
-	}
-}
 
 // Validate returns the first reason for which the item cannot be sold. The
 // reason quotes nothing of the item.
@@ -132,21 +123,8 @@ func Canonical(reference string) string {
 	return strings.Join(strings.Fields(phrase.Fold(reference)), " ")
 }
 
-func itemKey(reference string) store.Key {
-	return schema.Items.Key(url.PathEscape(Canonical(reference)))
-}
-
-// record is an item as stored. A withdrawn one is no longer sold, and remains
-// only for the units that orders hold.
-type record struct {
-	Item
-	Withdrawn bool `json:"withdrawn,omitempty"`
-}
-
-func (r record) put(tx *store.Tx) error {
-	var fields store.Fields
-	if !r.Withdrawn {
-		fields = store.Fields{"reference": Canonical(r.Reference), "term": r.terms()}
-	}
-	return tx.Put(itemKey(r.Reference), r, fields)
+// IsReference reports whether text has the length and the characters that the
+// catalogue allows a reference.
+func IsReference(text string) bool {
+	return utf8.RuneCountInString(text) <= MaxReference && isPlain(text) && strings.ContainsFunc(text, isAlphanumeric)
 }

@@ -7,7 +7,6 @@ import (
 
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/sales/phrase"
-	"example.com/comptoir/shared/sales/trade"
 )
 
 const (
@@ -18,93 +17,149 @@ const (
 
 // Resolution is what the catalogue holds for some lines.
 type Resolution struct {
-	// Items has an entry a line, nil where it is not sure which item is meant.
-	Items []*Item
-	// Suggestions are for the first nil entry, and More is true if there are others.
-	Suggestions []*Item
-	More        bool
+	// Offers has an entry a line, nil where it is not sure which item is meant.
+	Offers []*Offer
+	// Suggestions are for the first nil entry.
+	Suggestions []*Offer
+	// More is true if other items may match that line.
+	More bool
+	// Incomplete is true if an item that may match that line could not be read.
+	Incomplete bool
 }
 
-// Resolve identifies lines. Those that give a reference cost one read in all.
-// It stops searching at the first line that needs a question.
-func (c *Catalog) Resolve(ctx context.Context, lines []trade.Line) (Resolution, error) {
-	var references []string
-	starts := make([]int, len(lines)+1)
-	for i, line := range lines {
-		references = append(references, possibleReferences(line.Reference)...)
-		starts[i+1] = len(references)
-	}
-	known, err := c.Get(ctx, references...)
+var errSearches = fault.New(fault.TooLarge, "at most %d lines of a request may be named by label: give references", maxSearches)
+
+// Resolve identifies lines that have passed CheckLines. Those that give a reference
+// cost one read in all. It stops searching at the first line that needs a question.
+func (c *Catalog) Resolve(ctx context.Context, lines []Line) (Resolution, error) {
+	candidates, err := c.candidates(ctx, lines)
 	if err != nil {
 		return Resolution{}, err
 	}
-	found := Resolution{Items: make([]*Item, len(lines))}
+	found := Resolution{Offers: make([]*Offer, len(lines))}
 	asking, searches := false, 0
 	for i, line := range lines {
-		if found.Items[i] = known[starts[i]]; found.Items[i] != nil {
-			continue
-		}
-		named := slices.DeleteFunc(known[starts[i]:starts[i+1]], func(item *Item) bool { return item == nil })
-		if len(named) == 1 && named[0].isDescribedBy(line.Reference) {
-			found.Items[i] = named[0]
+		if item := candidates[i].sure(line.Reference); item != nil {
+			found.Offers[i] = item.offer()
 			continue
 		}
 		if asking {
 			continue
 		}
-		if searches++; searches > maxSearches {
-			return Resolution{}, fault.New(fault.TooLarge, "at most %d lines of a request may be named by label: give references", maxSearches)
+		searches++
+		if searches > maxSearches {
+			return Resolution{}, errSearches
 		}
-		page, err := c.Search(ctx, line.Reference, maxSuggestions)
-		matches, more := page.Items, page.More
+		matches, err := c.Search(ctx, line.Reference, maxSuggestions)
 		if err != nil {
 			return Resolution{}, err
 		}
-		if len(matches) == 1 && !more && matches[0].isLabelledBy(line.Reference) {
-			found.Items[i] = matches[0]
+		if item := matches.sure(line.Reference); item != nil {
+			found.Offers[i] = item.offer()
 			continue
 		}
-		if len(matches) == 0 {
-			if matches = named; len(named) == 0 {
-				matches, err = c.suggest(ctx, line.Reference)
+		if len(matches.Items) == 0 {
+			matches.Items, err = c.suggest(ctx, line.Reference, candidates[i])
+			if err != nil {
+				return Resolution{}, err
 			}
 		}
-		if err != nil {
-			return Resolution{}, err
+		for _, item := range matches.Items {
+			found.Suggestions = append(found.Suggestions, item.offer())
 		}
-		found.Suggestions, found.More, asking = matches, more, true
+		found.More = matches.More
+		found.Incomplete = len(matches.Unreadable) > 0
+		asking = true
 	}
 	return found, nil
 }
 
-// possibleReferences returns a name, then those of its words that could be the
-// reference in it, as RON-M6 is in "rondelles RON-M6".
+// candidates are the items whose reference stands in the name of one line.
+type candidates struct {
+	// whole has the whole name for its reference, or is nil.
+	whole *Item
+	// words each have one word of the name for their reference.
+	words []*Item
+}
+
+// candidates reads those of every line in one round trip.
+func (c *Catalog) candidates(ctx context.Context, lines []Line) ([]candidates, error) {
+	var references []string
+	starts := make([]int, len(lines)+1)
+	for i, line := range lines {
+		references = append(references, line.Reference)
+		references = append(references, possibleReferences(line.Reference)...)
+		starts[i+1] = len(references)
+	}
+	items, err := c.Get(ctx, references...)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]candidates, len(lines))
+	for i := range lines {
+		own := items[starts[i]:starts[i+1]]
+		all[i].whole = own[0]
+		all[i].words = slices.DeleteFunc(own[1:], func(item *Item) bool { return item == nil })
+	}
+	return all, nil
+}
+
+// sure returns the item that name surely means, or nil.
+func (c candidates) sure(name string) *Item {
+	if c.whole == nil && len(c.words) == 1 && c.words[0].isDescribedBy(name) {
+		return c.words[0]
+	}
+	return c.whole
+}
+
+// sure returns the item that name, which was searched for, surely means, or nil.
+// One match is not enough if another may have been left out.
+func (p Page) sure(name string) *Item {
+	alone := len(p.Items) == 1 && !p.More && len(p.Unreadable) == 0
+	if alone && p.Items[0].isLabelledBy(name) {
+		return p.Items[0]
+	}
+	return nil
+}
+
+// possibleReferences returns those words of a name that could be the reference in
+// it, as RON-M6 is in "rondelles RON-M6".
 func possibleReferences(name string) []string {
-	references := []string{name}
-	if words := strings.Fields(name); len(words) > 1 && len(words) <= maxSearchWords {
-		for _, word := range words {
-			if word = strings.Trim(word, `()"«»`); strings.ContainsAny(word, "0123456789-_") || word == strings.ToUpper(word) {
-				references = append(references, word)
-			}
+	words := strings.Fields(name)
+	if len(words) < 2 || len(words) > maxSearchWords {
+		return nil
+	}
+	var references []string
+	for _, word := range words {
+		word = strings.Trim(word, `()"«»`)
+		if strings.ContainsAny(word, "0123456789-_") || word == strings.ToUpper(word) {
+			references = append(references, word)
 		}
 	}
 	return references
 }
 
-// suggest looks for what a name that matches nothing may have meant.
-func (c *Catalog) suggest(ctx context.Context, name string) ([]*Item, error) {
+// suggest looks for what a name that matches no label may have meant: a reference
+// in it, a misspelt one, or else its first word.
+func (c *Catalog) suggest(ctx context.Context, name string, named candidates) ([]*Item, error) {
+	if len(named.words) > 0 {
+		return named.words, nil
+	}
 	tokens := phrase.Split(name)
 	if at := slices.IndexFunc(tokens, phrase.Token.Compound); at >= 0 {
 		name = tokens[at].Text
 	}
 	items, err := c.near(ctx, name, maxSuggestions)
-	if terms := phrase.Terms(name); err == nil && len(items) == 0 && len(terms) > 0 {
-		if head := inFrench(terms[0]); len(terms) > 1 || head != terms[0] {
-			page, err := c.Search(ctx, head, maxSuggestions)
-			return page.Items, err
-		}
+	terms := phrase.Terms(name)
+	if err != nil || len(items) > 0 || len(terms) == 0 {
+		return items, err
 	}
-	return items, err
+	head := inFrench(terms[0])
+	if len(terms) == 1 && head == terms[0] {
+		return nil, nil // That is the search that found nothing.
+	}
+	page, err := c.Search(ctx, head, maxSuggestions)
+	return page.Items, err
 }
 
 // isDescribedBy reports whether the words that stand beside the item's
@@ -129,9 +184,11 @@ func (i Item) isDescribedBy(name string) bool {
 func (i Item) isLabelledBy(name string) bool {
 	label, terms := phrase.Terms(i.Label), phrase.Terms(name)
 	unknownCode := func(t phrase.Token) bool { return t.Compound() && !strings.Contains(phrase.Fold(i.Label), t.Text) }
-	return len(label) > 0 && slices.Contains(terms, label[0]) && i.isCountedIn(terms[0]) &&
-		!slices.ContainsFunc(phrase.Split(name), unknownCode) &&
-		!slices.ContainsFunc(label, func(term string) bool { return phrase.Packs.Has(term) && !slices.Contains(terms, term) })
+	omittedPack := func(term string) bool { return phrase.Packs.Has(term) && !slices.Contains(terms, term) }
+	if len(label) == 0 || !slices.Contains(terms, label[0]) || !i.isCountedIn(terms[0]) {
+		return false
+	}
+	return !slices.ContainsFunc(phrase.Split(name), unknownCode) && !slices.ContainsFunc(label, omittedPack)
 }
 
 // isCountedIn reports whether a number before word counts this item. A number

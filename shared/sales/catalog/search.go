@@ -110,48 +110,54 @@ func (c *Catalog) rarest(ctx context.Context, words []string) (string, error) {
 	return rarest, nil
 }
 
-// near returns up to limit items whose reference is a slip of the hand away
-// from text, nearest first. It looks among those that start alike or share a word.
+// near returns up to limit of the items whose reference is nearest to text, if it
+// is no more than a slip of the hand away.
 func (c *Catalog) near(ctx context.Context, text string, limit int) ([]*Item, error) {
 	wanted := []rune(Canonical(text))
 	if len(wanted) < 3 || len(wanted) > MaxReference {
 		return nil, nil
 	}
+	typed := compact(text)
+	// nearest holds the items at the least distance so far, which starts at the most allowed.
+	var nearest []*Item
+	least := min(2, (len(typed)+1)/3)
+	seen := map[string]bool{}
+	for _, query := range nearQueries(wanted, phrase.Keywords(text)) {
+		page, err := c.page(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range page.Items {
+			if seen[item.Reference] {
+				continue
+			}
+			seen[item.Reference] = true
+			distance := levenshtein.ComputeDistance(typed, compact(item.Reference))
+			if distance < least {
+				least, nearest = distance, nil
+			}
+			if distance == least {
+				nearest = append(nearest, item)
+			}
+		}
+	}
+	slices.SortFunc(nearest, func(a, b *Item) int { return cmp.Compare(a.Reference, b.Reference) })
+	return nearest[:min(len(nearest), limit)], nil
+}
+
+// nearQueries ask for the items whose reference starts like the one wanted, and
+// for those that have one of its first words.
+func nearQueries(wanted []rune, words []string) []store.Query {
 	var queries []store.Query
 	for _, length := range slices.Compact([]int{len(wanted) - 1, len(wanted) - 2, len(wanted) / 2}) {
 		query := byTerm("", nearPage)
 		query.From = string(wanted[:length])
 		queries = append(queries, query)
 	}
-	words := phrase.Keywords(text)
 	for _, word := range words[:min(len(words), 3)] {
 		queries = append(queries, byTerm(word, nearPage))
 	}
-	var found []*Item
-	distances, typed := map[string]int{}, compact(text)
-	for _, query := range queries {
-		listing, err := store.List(ctx, c.store, query, store.JSON[Item])
-		items := listing.Items
-		if err != nil {
-			return nil, err
-		}
-		for _, item := range items {
-			if _, seen := distances[item.Reference]; seen {
-				continue
-			}
-			distances[item.Reference] = levenshtein.ComputeDistance(typed, compact(item.Reference))
-			if distances[item.Reference] <= min(2, (len(typed)+1)/3) {
-				found = append(found, item)
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b *Item) int {
-		return cmp.Or(cmp.Compare(distances[a.Reference], distances[b.Reference]), cmp.Compare(a.Reference, b.Reference))
-	})
-	found = slices.DeleteFunc(slices.Clone(found), func(item *Item) bool {
-		return distances[item.Reference] > distances[found[0].Reference]
-	})
-	return found[:min(len(found), limit)], nil
+	return queries
 }
 
 // compact returns a reference's letters and digits.

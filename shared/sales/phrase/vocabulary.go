@@ -1,7 +1,6 @@
 package phrase
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -76,19 +75,6 @@ const (
 	French  Language = "fr"
 	English Language = "en"
 )
-
-// Pick returns whichever of two texts is in the language.
-func (l Language) Pick(french, english string) string {
-	if l == English {
-		return english
-	}
-	return french
-}
-
-// Say formats whichever of two texts is in the language.
-func (l Language) Say(french, english string, args ...any) string {
-	return fmt.Sprintf(l.Pick(french, english), args...)
-}
 
 func languageOf(tokens []Token, usual Language) Language {
 	lead := 0

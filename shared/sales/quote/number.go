@@ -1,4 +1,4 @@
-package orders
+package quote
 
 import (
 	"crypto/sha256"
@@ -10,18 +10,17 @@ import (
 // digits alternate, so none is heard or read as another, and no screen takes
 // the number for a card, a phone or an account.
 const (
-	quotePrefix  = "DEV-"
-	orderPrefix  = "CMD-"
-	exampleQuote = "DEV-K7M2-P4X9"
+	Prefix      = "DEV-"
+	orderPrefix = "CMD-"
 
 	numberLetters = "ABCDEFGHJKLMPRSTVWXZ"
 	numberDigits  = "23456789"
 	numberShape   = "LDLD-LDLD"
 )
 
-// quoteNumber derives a number from a message's key, so that a retry finds its
-// quote and no counter is shared. The next attempt follows a number that is taken.
-func quoteNumber(key string, attempt int) string {
+// NumberFor derives a number from a request's key, so that a retry finds its
+// quote and no counter is shared. If the number is taken, try the next attempt.
+func NumberFor(key string, attempt int) string {
 	hash := sha256.Sum256([]byte(key + "/" + strconv.Itoa(attempt)))
 	number := []byte(numberShape)
 	for i, class := range number {
@@ -29,7 +28,7 @@ func quoteNumber(key string, attempt int) string {
 			number[i] = alphabet[int(hash[i])%len(alphabet)]
 		}
 	}
-	return quotePrefix + string(number)
+	return Prefix + string(number)
 }
 
 func alphabetOf(class byte) string {
@@ -42,14 +41,15 @@ func alphabetOf(class byte) string {
 	return "-"
 }
 
-func orderNumber(quoteNumber string) string {
-	return orderPrefix + strings.TrimPrefix(quoteNumber, quotePrefix)
+// OrderNumber returns the number of a quote's order.
+func OrderNumber(quoteNumber string) string {
+	return orderPrefix + strings.TrimPrefix(quoteNumber, Prefix)
 }
 
-// parseNumber returns the quote that a quote's or an order's number names.
-func parseNumber(text string) (quote string, ok bool) {
+// ParseNumber returns the number of the quote that a quote's or an order's number names.
+func ParseNumber(text string) (number string, ok bool) {
 	text = strings.ToUpper(strings.TrimSpace(text))
-	body, ok := strings.CutPrefix(text, quotePrefix)
+	body, ok := strings.CutPrefix(text, Prefix)
 	if !ok {
 		body, ok = strings.CutPrefix(text, orderPrefix)
 	}
@@ -61,5 +61,5 @@ func parseNumber(text string) (quote string, ok bool) {
 			return "", false
 		}
 	}
-	return quotePrefix + body, true
+	return Prefix + body, true
 }

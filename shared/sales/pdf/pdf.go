@@ -1,17 +1,22 @@
-package orders
+// Package pdf prints a quote as an A4 document, in the language that it was issued in.
+package pdf
 
 import (
 	"bytes"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"codeberg.org/go-pdf/fpdf"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/comptoir/shared/sales/phrase"
+	"example.com/comptoir/shared/sales/quote"
+	"example.com/comptoir/shared/sales/trade"
+	"example.com/comptoir/shared/sales/wording"
 )
 
 // The A4 page, in millimetres.
@@ -27,31 +32,40 @@ const (
 
 	font     = "go"
 	bodySize = 9.0
+
+	// pageCount is replaced with the number of pages once that is known.
+	pageCount = "{nb}"
 )
 
 type column struct {
-	french, english string
-	width           float64
-	align           string
+	// heading is the key of a message.
+	heading string
+	width   float64
+	align   string
 }
 
 var columns = [...]column{
-	{"Référence", "Reference", 31, "L"}, {"Désignation", "Description", 58, "L"}, {"Quantité", "Quantity", 20, "R"},
-	{"Prix unit. HT", "Unit price", 25, "R"}, {"TVA", "VAT", 14, "R"}, {"Total HT", "Net amount", 26, "R"},
+	{"pdf.column_reference", 31, "L"},
+	{"pdf.column_label", 58, "L"},
+	{"pdf.column_quantity", 20, "R"},
+	{"pdf.column_price", 25, "R"},
+	{"pdf.column_vat", 14, "R"},
+	{"pdf.column_net", 26, "R"},
 }
 
-// document is a quote being laid out, in the language that it was issued in.
+// document is a quote being laid out.
 type document struct {
 	*fpdf.Fpdf
-	*record
+	wording.Printer
+	quote *quote.Quote
 }
 
-// render gives the same bytes whenever it is given the same quote.
-func render(r *record) ([]byte, error) {
-	d := document{fpdf.New("P", "mm", "A4", ""), r}
-	issued, _ := time.Parse(time.DateOnly, r.Quote.IssuedOn)
-	d.SetCreationDate(issued)
-	d.SetModificationDate(issued)
+// Render gives the same bytes whenever it is given the same quote.
+func Render(q *quote.Quote) ([]byte, error) {
+	d := document{Fpdf: fpdf.New("P", "mm", "A4", ""), quote: q}
+	d.Printer = wording.In(phrase.Language(q.Language))
+	d.SetCreationDate(q.IssuedOn)
+	d.SetModificationDate(q.IssuedOn)
 	d.SetCatalogSort(true)
 	d.SetTitle(d.title(), true)
 	// The library writes into a font's bytes as it makes a subset.
@@ -61,7 +75,7 @@ func render(r *record) ([]byte, error) {
 	d.SetAutoPageBreak(true, 297-bodyEnd)
 	d.SetDrawColor(190, 196, 204)
 	d.SetFillColor(234, 238, 243)
-	d.AliasNbPages("")
+	d.AliasNbPages(pageCount)
 	d.SetFooterFunc(d.footer)
 	d.AddPage()
 
@@ -75,7 +89,7 @@ func render(r *record) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-func (d document) title() string { return d.Language.Say("Devis %s", "Quote %s", d.Quote.ID) }
+func (d document) title() string { return d.Say("pdf.title", d.quote.Number) }
 
 // paragraph writes text, if there is any, in a column.
 func (d document) paragraph(left, width float64, style string, size float64, align, text string) {
@@ -87,14 +101,14 @@ func (d document) paragraph(left, width float64, style string, size float64, ali
 }
 
 func (d document) heading() {
-	q, from := d.Quote, d.Seller
+	q, from := d.quote, d.quote.Seller
 	d.paragraph(sideLeft, sideWidth, "B", 15, "R", d.title())
-	d.paragraph(sideLeft, sideWidth, "", bodySize, "R", d.Language.Say("Date : %s\nValable jusqu'au %s inclus",
-		"Date: %s\nValid through %s", date(q.IssuedOn, d.Language), date(q.ValidUntil, d.Language)))
+	dates := d.Say("pdf.dates", d.Date(q.IssuedOn), d.Date(q.ValidUntil))
+	d.paragraph(sideLeft, sideWidth, "", bodySize, "R", dates)
 	d.Ln(7)
 	top := d.GetY()
 	d.Ln(2)
-	d.paragraph(sideLeft+2, sideWidth-4, "B", bodySize, "L", d.Language.Say("Client", "Customer"))
+	d.paragraph(sideLeft+2, sideWidth-4, "B", bodySize, "L", d.Say("pdf.customer"))
 	// An address of very many lines would run off the page.
 	customer := strings.SplitN(q.Customer, "\n", 8)
 	customer[len(customer)-1] = strings.ReplaceAll(customer[len(customer)-1], "\n", " ")
@@ -109,24 +123,25 @@ func (d document) heading() {
 		d.paragraph(margin, width, "", bodySize, "L", detail)
 	}
 	if from.VATNumber != "" {
-		d.paragraph(margin, width, "", bodySize, "L", d.Language.Say("N° TVA : %s", "VAT number: %s", from.VATNumber))
+		d.paragraph(margin, width, "", bodySize, "L", d.Say("pdf.vat_number", from.VATNumber))
 	}
 	d.SetY(max(d.GetY(), bottom) + 8)
 }
 
-// makeRoom starts a page unless height fits on this one, and reports whether it did.
-func (d document) makeRoom(height float64) bool {
-	full := d.GetY()+height > bodyEnd
-	if full {
+// fits reports whether the page has room for something of that height.
+func (d document) fits(height float64) bool { return d.GetY()+height <= bodyEnd }
+
+// makeRoom starts a page unless height fits on this one.
+func (d document) makeRoom(height float64) {
+	if !d.fits(height) {
 		d.AddPage()
 	}
-	return full
 }
 
 func (d document) tableHead() {
 	d.SetFont(font, "B", bodySize)
 	for _, c := range columns {
-		d.CellFormat(c.width, 8, d.Language.Pick(c.french, c.english), "", 0, c.align, true, 0, "")
+		d.CellFormat(c.width, 8, d.Say(c.heading), "", 0, c.align, true, 0, "")
 	}
 	d.Ln(-1)
 	d.SetFont(font, "", bodySize)
@@ -134,13 +149,18 @@ func (d document) tableHead() {
 
 func (d document) table() {
 	d.tableHead()
-	for _, line := range d.Quote.Lines {
+	for _, line := range d.quote.Lines {
 		cells := [len(columns)][]string{
-			d.SplitText(printable(line.Reference), columns[0].width), d.SplitText(printable(line.Label), columns[1].width),
-			{d.figure(strconv.FormatInt(line.Quantity, 10))}, {d.euros(line.UnitPrice)}, {d.percent(line.VATRate)}, {d.euros(line.TotalHT)},
+			d.SplitText(printable(line.Reference), columns[0].width),
+			d.SplitText(printable(line.Label), columns[1].width),
+			{d.figure(strconv.FormatInt(line.Quantity, 10))},
+			{d.euros(trade.Price(line.UnitPrice))},
+			{d.percent(line.VATRate.String())},
+			{d.euros(line.Net.Plain())},
 		}
 		height := float64(max(len(cells[0]), len(cells[1]), 1))*leading + 2*padding
-		if d.makeRoom(height) {
+		if !d.fits(height) {
+			d.AddPage()
 			d.tableHead()
 		}
 		left, top := margin, d.GetY()
@@ -174,61 +194,60 @@ func (d document) totals() {
 		d.CellFormat(amountWidth, height, d.euros(amount), "", 1, "R", style == "B", 0, "")
 	}
 	d.Ln(4)
-	d.makeRoom(float64(len(d.Quote.VAT)+2) * height)
-	row("", d.Language.Say("Total HT", "Total before VAT"), d.Quote.TotalHT)
-	for _, vat := range d.Quote.VAT {
-		row("", d.Language.Say("TVA %s sur %s", "VAT %s on %s", d.percent(vat.Rate), d.euros(vat.Base)), vat.Amount)
+	d.makeRoom(float64(len(d.quote.VAT)+2) * height)
+	row("", d.Say("pdf.net"), d.quote.Net.Plain())
+	for _, vat := range d.quote.VAT {
+		rate, base := d.percent(vat.Rate.String()), d.euros(vat.Base.Plain())
+		row("", d.Say("pdf.vat", rate, base), vat.Tax.Plain())
 	}
-	row("B", d.Language.Say("Total TTC", "Total with VAT"), d.Quote.TotalTTC)
+	row("B", d.Say("pdf.gross"), d.quote.Gross.Plain())
 }
 
 func (d document) conditions() {
-	terms := []string{d.Language.Say("Offre valable jusqu'au %s inclus, dans la limite du stock disponible à la commande.",
-		"This offer is valid through %s, subject to stock at the time of order.", date(d.Quote.ValidUntil, d.Language))}
-	for _, s := range d.Shortages {
-		terms = append(terms, d.Language.Say("Livraison partielle de %s : %d sur %d demandé(s).",
-			"Partial delivery of %s: %d of %d requested.", s.Reference, s.Available, s.Requested))
+	terms := []string{d.Say("pdf.validity", d.Date(d.quote.ValidUntil))}
+	for _, s := range d.quote.Shortages {
+		terms = append(terms, d.Say("pdf.partial", s.Reference, s.Available, s.Requested))
 	}
 	d.Ln(7)
 	d.makeRoom(3 * leading)
-	d.paragraph(margin, bodyWidth, "B", bodySize, "L", d.Language.Say("Conditions", "Terms"))
+	d.paragraph(margin, bodyWidth, "B", bodySize, "L", d.Say("pdf.terms"))
 	d.paragraph(margin, bodyWidth, "", bodySize, "L", strings.Join(terms, "\n"))
-	d.paragraph(margin, bodyWidth, "", bodySize, "L", d.Seller.Terms)
+	d.paragraph(margin, bodyWidth, "", bodySize, "L", d.quote.Seller.Terms)
 
 	const height = 34.0
 	d.Ln(7)
 	d.makeRoom(height)
 	d.Rect(sideLeft, d.GetY(), sideWidth, height, "D")
 	d.Ln(2)
-	d.paragraph(sideLeft+2, sideWidth-4, "B", bodySize, "L", d.Language.Say("Bon pour accord", "Agreed and accepted"))
-	d.paragraph(sideLeft+2, sideWidth-4, "", bodySize, "L", d.Language.Say("Date, nom et signature du client :", "Date, name and signature of the customer:"))
+	d.paragraph(sideLeft+2, sideWidth-4, "B", bodySize, "L", d.Say("pdf.agreed"))
+	d.paragraph(sideLeft+2, sideWidth-4, "", bodySize, "L", d.Say("pdf.signature"))
 }
 
 func (d document) footer() {
 	d.SetY(-16)
 	d.SetFont(font, "", 8)
 	d.CellFormat(bodyWidth-18, leading, d.title(), "T", 0, "L", false, 0, "")
-	d.CellFormat(18, leading, "Page "+strconv.Itoa(d.PageNo())+" / {nb}", "T", 0, "L", false, 0, "")
+	d.CellFormat(18, leading, d.Say("pdf.page", d.PageNo(), pageCount), "T", 0, "L", false, 0, "")
 }
 
 // figure groups a plain number's thousands, with the language's marks.
 func (d document) figure(plain string) string {
 	whole, fraction, hasFraction := strings.Cut(plain, ".")
 	for at := len(whole) - 3; at > 0; at -= 3 {
-		whole = whole[:at] + d.Language.Pick(" ", ",") + whole[at:]
+		whole = whole[:at] + d.Say("format.thousands") + whole[at:]
 	}
 	if hasFraction {
-		return whole + d.Language.Pick(",", ".") + fraction
+		return whole + d.Say("format.decimal") + fraction
 	}
 	return whole
 }
 
 func (d document) euros(plain string) string {
-	return d.Language.Say("%s €", "€%s", d.figure(plain))
+	return d.Say("format.euros", d.figure(plain))
 }
 
 func (d document) percent(plain string) string {
-	return d.Language.Say("%s %%", "%s%%", d.figure(plain))
+	return d.Say("format.percent", d.figure(plain))
 }
 
 // printable composes accents, and replaces what the library cannot take: tabs,
