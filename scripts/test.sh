@@ -3,7 +3,7 @@
 #
 # It sets up the tools that it can, in your cache folder. A suite whose tool
 # cannot be had is skipped and named; with CI=true that is a failure.
-# Arguments go to "go test": scripts/test.sh -run Routing ./shared/approval
+# Arguments go to "go test": scripts/test.sh -run Routing ./shared/expense
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib/offline.sh

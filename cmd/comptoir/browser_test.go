@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/functions/pipeline"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/gemini/geminitest"
 )
 
@@ -35,8 +35,8 @@ func (b *tab) publish(data, label string) (id string) {
 	envelope, _ := json.Marshal(map[string]any{"subscription": label, "message": map[string]any{
 		"data": base64.StdEncoding.EncodeToString([]byte(data)), "attributes": map[string]string{label: label},
 	}})
-	var reply expense.Reply
-	if status := call(b.t, "POST", b.URL+expense.PushPath, "", string(envelope), &reply); status != 200 {
+	var reply pipeline.Reply
+	if status := call(b.t, "POST", b.URL+pipeline.PushPath, "", string(envelope), &reply); status != 200 {
 		b.t.Fatalf("the trigger answered %d", status)
 	}
 	return reply.Expense.ID
@@ -51,10 +51,10 @@ func (b *tab) queue(descriptions ...string) (ids []string) {
 	return ids
 }
 
-func (b *tab) stored(ids []string, want ...approval.Status) {
+func (b *tab) stored(ids []string, want ...expense.Status) {
 	b.t.Helper()
 	for i, id := range ids {
-		var record approval.Record
+		var record expense.Record
 		if call(b.t, "GET", b.URL+"/api/expenses/"+id, "", "", &record); record.Status != want[i] {
 			b.t.Errorf("%q is %s, want %s", record.Description, record.Status, want[i])
 		}

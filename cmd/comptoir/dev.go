@@ -17,7 +17,7 @@ import (
 	"example.com/comptoir/cmd/comptoir/local"
 	"example.com/comptoir/cmd/comptoir/playground"
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/expense"
+	"example.com/comptoir/functions/pipeline"
 	"example.com/comptoir/shared/settings"
 )
 
@@ -104,8 +104,8 @@ func (b *bundle) wire(ctx context.Context, deps entry.Deps) error {
 		return err
 	}
 	mux := http.NewServeMux()
-	mux.Handle(expense.PushPath, built[entry.ExpenseTrigger].HTTP)
-	mux.Handle(expense.FeedbackPath, built[entry.ExpenseTrigger].HTTP)
+	mux.Handle(pipeline.PushPath, built[entry.ExpenseTrigger].HTTP)
+	mux.Handle(pipeline.FeedbackPath, built[entry.ExpenseTrigger].HTTP)
 	mux.Handle(playground.Path, play)
 	mux.Handle("/", playground.Offer(built[entry.ExpenseDesk].HTTP))
 	b.desk.handler = mux
@@ -135,7 +135,7 @@ Open the playground and send a sample expense, or in another terminal try:
 
   go run ./cmd/comptoir ask %[5]s "Je voudrais un devis pour 500 VIS-M6."
 
-`, b.desk.url(), playground.Path, expense.PushPath, b.stock.url(), b.orders.url(), a.workspace, model)
+`, b.desk.url(), playground.Path, pipeline.PushPath, b.stock.url(), b.orders.url(), a.workspace, model)
 	return err
 }
 

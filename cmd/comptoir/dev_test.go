@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/functions/pipeline"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/gemini/geminitest"
 	"example.com/comptoir/shared/settings"
 )
@@ -30,11 +30,11 @@ func decide(t testing.TB, deskURL, id, person, verdict string) int {
 	return call(t, http.MethodPost, deskURL+"/api/expenses/"+id+"/decision", person, `{"decision": "`+verdict+`", "notes": "Seen."}`, nil)
 }
 
-func listAll(t testing.TB, deskURL string) (records []approval.Record) {
+func listAll(t testing.TB, deskURL string) (records []expense.Record) {
 	t.Helper()
 	for cursor := ""; ; {
 		var page struct {
-			Expenses   []approval.Record
+			Expenses   []expense.Record
 			NextCursor string `json:"next_cursor"`
 		}
 		if status := call(t, http.MethodGet, deskURL+"/api/expenses?limit=500&cursor="+cursor, "", "", &page); status != http.StatusOK {
@@ -60,15 +60,15 @@ func TestDevKeepsEverythingThroughAKillAndStopsCleanly(t *testing.T) {
 	t.Parallel()
 	eachStore(t, func(t *testing.T, m *machine) {
 		first, _, _ := m.dev()
-		var approved, waiting expense.Reply
-		call(t, http.MethodPost, first.URL+expense.PushPath, "", pushBody("1", claim(850, "Conference")), &approved)
-		call(t, http.MethodPost, first.URL+expense.PushPath, "", pushBody("2", claim(900, "Flight")), &waiting)
+		var approved, waiting pipeline.Reply
+		call(t, http.MethodPost, first.URL+pipeline.PushPath, "", pushBody("1", claim(850, "Conference")), &approved)
+		call(t, http.MethodPost, first.URL+pipeline.PushPath, "", pushBody("2", claim(900, "Flight")), &waiting)
 		decide(t, first.URL, approved.Expense.ID, "", "approve")
 		first.kill()
 
 		second, _, _ := m.dev()
-		call(t, http.MethodPost, second.URL+expense.PushPath, "", pushBody("1", claim(850, "Conference")), &approved)
-		if approved.Expense.Status != approval.Approved || approved.Expense.Outcome.By != "reviewer@localhost" || len(listAll(t, second.URL)) != 2 {
+		call(t, http.MethodPost, second.URL+pipeline.PushPath, "", pushBody("1", claim(850, "Conference")), &approved)
+		if approved.Expense.Status != expense.Approved || approved.Expense.Outcome.By != "reviewer@localhost" || len(listAll(t, second.URL)) != 2 {
 			t.Errorf("after a kill, a redelivery gave %+v", approved.Expense)
 		}
 		if status := decide(t, second.URL, waiting.Expense.ID, "", "reject"); status != http.StatusOK {
@@ -104,16 +104,16 @@ func TestPlantedPIIIsFoundNowhere(t *testing.T) {
 			strings.Replace(clean, "2026-06-26", secret, 1), strings.Replace(clean, "850", `"`+secret+`"`, 1),
 			strings.Replace(clean, "{", `{"currency": "`+secret+`", `, 1), strings.Replace(clean, "{", `{"memo": "`+secret+`", `, 1),
 		} {
-			send(http.MethodPost, expense.PushPath, pushBody(secret, data))
-			send(http.MethodPost, expense.PushPath, data)
+			send(http.MethodPost, pipeline.PushPath, pushBody(secret, data))
+			send(http.MethodPost, pipeline.PushPath, data)
 			send(http.MethodPost, "/api/expenses", data, "Idempotency-Key", secret)
 		}
-		var held expense.Reply
-		_ = json.Unmarshal(send(http.MethodPost, expense.PushPath, fmt.Sprintf(`{"subscription": %q, "message": {"data": %q, "attributes": {%[1]q: %[1]q}}}`,
+		var held pipeline.Reply
+		_ = json.Unmarshal(send(http.MethodPost, pipeline.PushPath, fmt.Sprintf(`{"subscription": %q, "message": {"data": %q, "attributes": {%[1]q: %[1]q}}}`,
 			secret, base64.StdEncoding.EncodeToString([]byte(clean)))), &held)
 		send(http.MethodPost, "/api/expenses/"+held.Expense.ID+"/decision", `{"decision": "`+secret+`"}`)
 		send(http.MethodPost, "/api/expenses/"+held.Expense.ID+"/decision", `{"decision": "reject", "notes": "It showed `+secret+`"}`)
-		send(http.MethodPost, expense.FeedbackPath, `{"score": 1, "text": "Mine is `+secret+`"}`)
+		send(http.MethodPost, pipeline.FeedbackPath, `{"score": 1, "text": "Mine is `+secret+`"}`)
 		send(http.MethodGet, "/api/expenses?limit="+strings.ReplaceAll(secret, " ", "+"), "")
 	}
 	send(http.MethodGet, "/api/expenses?limit=500", "")

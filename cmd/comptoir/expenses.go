@@ -1,7 +1,7 @@
 package main
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,14 +13,17 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/cmd/comptoir/local"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
+	"example.com/comptoir/shared/expense/report"
 )
 
 func (a *app) expensesCommand() *cobra.Command {
 	cmd := group("expenses", "Submit, list, decide, import and export expenses",
 		a.submitCommand(), a.listCommand(), a.showCommand(),
-		a.decideCommand(approval.Approve, "Approve a pending expense"),
-		a.decideCommand(approval.Reject, "Reject a pending expense, saying why in --notes"),
+		a.decideCommand(expense.Approve, "Approve a pending expense"),
+		a.decideCommand(expense.Reject, "Reject a pending expense, saying why in --notes"),
 		a.importCommand(), a.exportCommand())
 	addAsFlag(cmd)
 	return cmd
@@ -35,13 +38,15 @@ func (a *app) submitCommand() *cobra.Command {
   comptoir expenses submit expense.json`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	fields := map[string]*string{}
-	for name, usage := range map[string]string{
-		"amount": "such as 75.50", "submitter": "whose expense it is", "category": "such as Meals",
-		"description": "what it was for", "date": "as YYYY-MM-DD (default today)", "currency": "ISO code (default the policy's)",
-	} {
-		fields[name] = cmd.Flags().String(name, "", usage)
-	}
+	var draft expense.Draft
+	cmd.Flags().StringVar(&draft.Amount, "amount", "", "such as 75.50")
+	cmd.Flags().StringVar(&draft.Currency, "currency", "", "ISO code (default the policy's)")
+	cmd.Flags().StringVar(&draft.Submitter, "submitter", "", "whose expense it is")
+	cmd.Flags().StringVar(&draft.Category, "category", "", "such as Meals")
+	cmd.Flags().StringVar(&draft.Description, "description", "", "what it was for")
+	cmd.Flags().StringVar(&draft.Date, "date", "", "as YYYY-MM-DD (default today)")
+	cmd.Flags().StringVar(&draft.Merchant, "merchant", "", "who was paid")
+	cmd.Flags().StringVar(&draft.Reference, "reference", "", "your own id of the transaction")
 	key := cmd.Flags().String("key", "", "idempotency key: the same key and expense give the same record")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -49,78 +54,87 @@ func (a *app) submitCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		service, err := a.workspace.Deps().Approvals()
+		service, err := a.workspace.Deps().Expenses()
 		if err != nil {
 			return err
 		}
-		expense, err := readExpense(cmd, args, fields, service.Now().In(service.Policy.Zone))
+		sub, err := submissionOf(cmd, args, draft, service.Now().In(service.Policy.Zone))
 		if err != nil {
 			return err
 		}
-		result, err := service.SubmitAs(cmd.Context(), sender, *key, "cli", expense)
+		sub.Source = "cli"
+		result, err := service.Submit(cmd.Context(), service.From(sender, *key, sub))
 		if err != nil {
 			return err
 		}
-		return printExpense(cmd.OutOrStdout(), result.Record, *asJSON)
+		return printExpense(cmd.OutOrStdout(), service.Show(cmp.Or(sender, local.DefaultPerson), result.Expense), *asJSON)
 	}
 	return cmd
 }
 
-func readExpense(cmd *cobra.Command, args []string, flags map[string]*string, today time.Time) ([]byte, error) {
-	given := map[string]string{}
-	for name, value := range flags {
-		if cmd.Flags().Changed(name) {
-			given[name] = *value
-		}
+// submissionOf returns the expense that the flags give, or else the argument.
+func submissionOf(cmd *cobra.Command, args []string, flags expense.Draft, today time.Time) (expense.Submission, error) {
+	byFlags := flags != expense.Draft{}
+	if byFlags == (len(args) > 0) {
+		return expense.Submission{}, errors.New(`give the expense either by flags or as JSON: see "comptoir expenses submit --help"`)
 	}
-	switch {
-	case (len(given) > 0) == (len(args) > 0):
-		return nil, errors.New(`give the expense either by flags or as JSON: see "comptoir expenses submit --help"`)
-	case len(given) > 0:
-		if _, dated := given["date"]; !dated {
-			given["date"] = today.Format(time.DateOnly)
-		}
-		return json.Marshal(given)
-	case strings.HasPrefix(strings.TrimSpace(args[0]), "{"):
-		return []byte(args[0]), nil
+	if !byFlags {
+		data, err := readJSON(cmd, args[0])
+		return decode.Message(data, nil), err
+	}
+	if !cmd.Flags().Changed("date") {
+		flags.Date = today.Format(time.DateOnly)
+	}
+	return expense.Submission{Draft: flags}, nil
+}
+
+// readJSON returns the argument if it is JSON, and otherwise the file that it names.
+func readJSON(cmd *cobra.Command, argument string) ([]byte, error) {
+	if strings.HasPrefix(strings.TrimSpace(argument), "{") {
+		return []byte(argument), nil
 	}
 	input := cmd.InOrStdin()
-	if args[0] != "-" {
-		file, err := os.Open(args[0])
+	if argument != "-" {
+		file, err := os.Open(argument)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
 		input = file
 	}
-	return io.ReadAll(io.LimitReader(transform.NewReader(input, unicode.BOMOverride(transform.Nop)), approval.MaxExpenseBytes+1))
+	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
+	return io.ReadAll(io.LimitReader(text, decode.MaxBytes+1))
 }
 
 func (a *app) listCommand() *cobra.Command {
-	var filter approval.Filter
+	var filter report.Filter
 	cmd := &cobra.Command{Use: "list", Short: "List expenses, newest first", Args: cobra.NoArgs}
 	cmd.Flags().StringVar((*string)(&filter.Status), "status", "", "pending, approved, rejected or invalid")
 	cmd.Flags().StringVar(&filter.Submitter, "submitter", "", "only this person's")
 	cmd.Flags().StringVar(&filter.Source, "source", "", "only those from this source")
-	cmd.Flags().IntVar(&filter.Limit, "limit", approval.DefaultLimit, fmt.Sprintf("how many, up to %d", approval.MaxLimit))
+	cmd.Flags().IntVar(&filter.Limit, "limit", report.DefaultLimit, fmt.Sprintf("how many, up to %d", report.MaxLimit))
 	cmd.Flags().StringVar(&filter.Cursor, "cursor", "", "go on from an earlier page")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		service, person, err := a.approvals(cmd)
+		service, person, err := a.expenses(cmd)
 		if err != nil {
 			return err
 		}
-		records, next, err := service.List(cmd.Context(), person, filter)
+		page, err := report.For(service, person).List(cmd.Context(), filter)
 		if err != nil {
 			return err
 		}
+		for _, id := range page.Unreadable {
+			cmd.PrintErrf("The expense %s cannot be read, and is left out.\n", oneLine(id))
+		}
+		records := service.ShowAll(person, page.Items)
 		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), map[string]any{"expenses": records, "next_cursor": next})
+			return printJSON(cmd.OutOrStdout(), map[string]any{"expenses": records, "next_cursor": page.Next})
 		}
-		if err := printExpenses(cmd.OutOrStdout(), records); err != nil || next == "" {
+		if err := printExpenses(cmd.OutOrStdout(), records); err != nil || page.Next == "" {
 			return err
 		}
-		cmd.PrintErrf("There are more: add --cursor %s\n", next)
+		cmd.PrintErrf("There are more: add --cursor %s\n", page.Next)
 		return nil
 	}
 	return cmd
@@ -130,50 +144,52 @@ func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show an expense with its review and history", Args: cobra.ExactArgs(1)}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		service, person, err := a.approvals(cmd)
+		service, person, err := a.expenses(cmd)
 		if err != nil {
 			return err
 		}
-		record, err := service.Get(cmd.Context(), person, args[0])
+		e, err := service.Get(cmd.Context(), person, args[0])
 		if err != nil {
 			return err
 		}
-		return printExpense(cmd.OutOrStdout(), record, *asJSON)
+		return printExpense(cmd.OutOrStdout(), service.Show(person, e), *asJSON)
 	}
 	return cmd
 }
 
-func (a *app) decideCommand(verdict, short string) *cobra.Command {
-	cmd := &cobra.Command{Use: verdict + " ID", Short: short, Args: cobra.ExactArgs(1)}
-	notes, asJSON := cmd.Flags().String("notes", "", "why"), jsonFlag(cmd)
+func (a *app) decideCommand(verdict expense.Verdict, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: string(verdict) + " ID", Short: short, Args: cobra.ExactArgs(1)}
+	notes := cmd.Flags().String("notes", "", "why")
+	revision := cmd.Flags().Int("revision", 1, "the revision of the expense that you have seen")
+	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		service, person, err := a.approvals(cmd)
+		service, person, err := a.expenses(cmd)
 		if err != nil {
 			return err
 		}
-		record, err := service.Decide(cmd.Context(), args[0], approval.Decision{By: person, Verdict: verdict, Notes: *notes})
+		e, err := service.Decide(cmd.Context(), args[0], expense.Decision{By: person, Verdict: verdict, Notes: *notes, Revision: *revision})
 		if err != nil {
 			return err
 		}
-		return printExpense(cmd.OutOrStdout(), record, *asJSON)
+		return printExpense(cmd.OutOrStdout(), service.Show(person, e), *asJSON)
 	}
 	return cmd
 }
 
 func (a *app) exportCommand() *cobra.Command {
-	var filter approval.ExportFilter
+	var filter report.ExportFilter
 	cmd := &cobra.Command{
 		Use: "export", Short: "Write expenses as CSV for the ledger", Args: cobra.NoArgs,
 		Example: "  comptoir expenses export --from 2026-06-01 --to 2026-06-30 > june.csv",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			service, person, err := a.approvals(cmd)
+			service, person, err := a.expenses(cmd)
 			if err != nil {
 				return err
 			}
-			return service.Export(cmd.Context(), person, filter, cmd.OutOrStdout())
+			return report.For(service, person).Export(cmd.Context(), filter, cmd.OutOrStdout())
 		},
 	}
-	cmd.Flags().StringVar((*string)(&filter.Status), "status", string(approval.Approved), "pending, approved, rejected or invalid")
+	cmd.Flags().StringVar((*string)(&filter.Status), "status", string(expense.Approved), "pending, approved, rejected or invalid")
 	cmd.Flags().StringVar(&filter.From, "from", "", "first day of decision, or an RFC 3339 time")
 	cmd.Flags().StringVar(&filter.To, "to", "", "last day of decision, or an RFC 3339 time to stop before")
 	return cmd

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 )
 
-func printExpenses(w io.Writer, records []*approval.Record) error {
+func printExpenses(w io.Writer, records []*expense.Record) error {
 	if len(records) == 0 {
 		_, err := fmt.Fprintln(w, "No expenses.")
 		return err
@@ -22,14 +22,14 @@ func printExpenses(w io.Writer, records []*approval.Record) error {
 			risk = strconv.Itoa(r.Review.RiskScore)
 		}
 		rows = append(rows, []string{
-			r.ID, string(r.Status), r.Date, amountOf(r.Claim), risk, holdList(r.Holds),
+			r.ID, string(r.Status), r.Date, r.Amount.String(), risk, holdList(r.Holds),
 			r.Submitter.Truncate(32).String(), r.Description.Truncate(48).String(),
 		})
 	}
 	return printTable(w, rows)
 }
 
-func printExpense(w io.Writer, r *approval.Record, asJSON bool) error {
+func printExpense(w io.Writer, r *expense.Record, asJSON bool) error {
 	if asJSON {
 		return printJSON(w, r)
 	}
@@ -43,18 +43,21 @@ func printExpense(w io.Writer, r *approval.Record, asJSON bool) error {
 	add("Status", r.Status)
 	add("Error", r.Error)
 	add("Message", r.Payload)
-	add("Amount", amountOf(r.Claim))
+	add("Amount", r.Amount)
 	add("Submitter", r.Submitter)
+	add("Owner", r.Owner)
 	add("Category", r.Category)
 	add("Description", r.Description)
+	add("Merchant", r.Merchant)
+	add("Reference", r.Reference)
 	add("Date", r.Date)
 	add("Redacted", strings.Join(r.Redacted, ", "))
 	for _, hold := range r.Holds {
 		add("Held", string(hold)+": "+hold.Explain())
 	}
-	add("Repeats", strings.Join(r.DuplicateOf, ", "))
+	add("Looks like", strings.Join(r.DuplicateOf, ", "))
 	if review := r.Review; review != nil {
-		add("Risk", fmt.Sprintf("%d of %d, from %s", review.RiskScore, approval.MaxRisk, review.Source))
+		add("Risk", fmt.Sprintf("%d of %d, from %s", review.RiskScore, expense.MaxRisk, review.Source))
 		add("Review", review.Justification)
 		for _, factor := range review.RiskFactors {
 			add("Factor", factor)
@@ -70,11 +73,9 @@ func printExpense(w io.Writer, r *approval.Record, asJSON bool) error {
 	return printTable(w, rows)
 }
 
-func amountOf(c approval.Claim) string { return c.Amount.Grouped() + " " + c.Currency }
-
-func holdList(holds []approval.Hold) string {
+func holdList(holds []expense.Hold) string {
 	if len(holds) == 0 {
 		return "-"
 	}
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(holds), "[]"), " ", ",")
+	return strings.Join(expense.HoldNames(holds), ",")
 }

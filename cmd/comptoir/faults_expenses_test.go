@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/functions/pipeline"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/gemini/geminitest"
 	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/settings"
@@ -53,11 +53,11 @@ func TestFaultsLoseNoExpense(t *testing.T) {
 				f.retry(func() (int, error) { return sendEvent(f.url(entry.ExpensePipeline), fmt.Sprint(n), body) })
 				return
 			}
-			var reply expense.Reply
+			var reply pipeline.Reply
 			f.retry(func() (int, error) {
-				return tryCall(http.MethodPost, f.url(entry.ExpenseTrigger)+expense.PushPath, "", body, &reply)
+				return tryCall(http.MethodPost, f.url(entry.ExpenseTrigger)+pipeline.PushPath, "", body, &reply)
 			})
-			if reply.Expense != nil && reply.Expense.Status == approval.Pending && n%3 != 0 {
+			if reply.Expense != nil && reply.Expense.Status == expense.Pending && n%3 != 0 {
 				raceReviewers(f, reply.Expense.ID, &winners)
 			}
 		})
@@ -70,7 +70,7 @@ func TestFaultsLoseNoExpense(t *testing.T) {
 			sent[e.ID] = true
 		}
 		for _, r := range records {
-			if !sent[r.ID+"-"+string(r.Status)] || sent[r.ID+"-pending"] != (len(r.Holds) > 0) || (sent[r.ID+"-approved"] && r.Status != approval.Approved) {
+			if !sent[r.ID+"-"+string(r.Status)] || sent[r.ID+"-pending"] != (len(r.Holds) > 0) || (sent[r.ID+"-approved"] && r.Status != expense.Approved) {
 				t.Errorf("the events of %s, which is %s, are wrong or missing", r.ID, r.Status)
 			}
 		}
@@ -101,20 +101,20 @@ func raceReviewers(f *fleet, id string, winners *sync.Map) {
 	}
 }
 
-func checkExpenses(t *testing.T, records []approval.Record, count int, winners *sync.Map) {
-	descriptions, auto := map[string]bool{}, map[string]money.Cents{}
+func checkExpenses(t *testing.T, records []expense.Record, count int, winners *sync.Map) {
+	descriptions, auto := map[string]bool{}, map[string]money.Number{}
 	for _, r := range records {
 		descriptions[r.Description.String()] = true
 		by := any(nil)
 		if r.Outcome != nil && len(r.Holds) > 0 {
 			by = r.Outcome.By
 		} else if r.Outcome != nil {
-			auto[r.Submitter.String()] += r.Amount
+			auto[r.Submitter.String()] += r.Amount.Value
 		}
 		if winner, _ := winners.Load(r.ID); winner != by || (by != nil && r.Outcome.Approved != (by == "carol@example.com")) {
 			t.Errorf("%s was decided by %v, but %v was told so", r.ID, by, winner)
 		}
-		if len(r.DuplicateOf) > 0 || (len(r.Holds) > 0 && (r.Review == nil || r.Review.RiskScore > approval.MaxRisk)) {
+		if len(r.DuplicateOf) > 0 || (len(r.Holds) > 0 && (r.Review == nil || r.Review.RiskScore > expense.MaxRisk)) {
 			t.Errorf("%s is held as %+v", r.ID, r)
 		}
 	}
@@ -122,7 +122,7 @@ func checkExpenses(t *testing.T, records []approval.Record, count int, winners *
 		t.Errorf("%d messages left %d records of %d expenses", count, len(records), len(descriptions))
 	}
 	for person, sum := range auto {
-		if sum >= 200_00 {
+		if sum >= 200*money.One {
 			t.Errorf("%s had %s auto-approved in one day", person, sum)
 		}
 	}

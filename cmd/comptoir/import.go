@@ -15,7 +15,7 @@ import (
 
 	"example.com/comptoir/cmd/comptoir/importer"
 	"example.com/comptoir/cmd/comptoir/local"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/table"
 )
@@ -50,7 +50,7 @@ func (a *app) importCommand() *cobra.Command {
 			return err
 		}
 		options.Reviewer = cmp.Or(options.By, local.DefaultPerson)
-		service, err := a.workspace.Deps().Approvals()
+		service, err := a.workspace.Deps().Expenses()
 		if err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func expenseSummary(r *importer.ExpenseReport) []string {
 	}
 	lines := []string{fmt.Sprintf("%s %s: %d approved, %d pending.", verb, counted(r.Added, "expense"), r.Approved, r.Pending)}
 	var reasons []string
-	for _, hold := range approval.Holds() {
+	for _, hold := range expense.Holds() {
 		if count := r.Holds[hold]; count > 0 {
 			reasons = append(reasons, fmt.Sprintf("%s (%d)", strings.ToLower(hold.Label()), count))
 		}
@@ -86,7 +86,7 @@ func expenseSummary(r *importer.ExpenseReport) []string {
 	}
 	var totals []string
 	for _, currency := range slices.Sorted(maps.Keys(r.Totals)) {
-		totals = append(totals, r.Totals[currency].Grouped()+" "+currency)
+		totals = append(totals, money.Amount{Value: r.Totals[currency], Currency: currency}.String())
 	}
 	if totals != nil {
 		lines = append(lines, "The good rows come to "+strings.Join(totals, " and ")+".")

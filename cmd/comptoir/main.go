@@ -64,7 +64,7 @@ func run(ctx context.Context) error {
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.startLogs(cmd) },
 	}
 	root.AddCommand(a.devCommand(), a.serveCommand(), a.askCommand(), a.expensesCommand(),
-		a.catalogCommand(), a.policyCommand(), a.evalCommand())
+		a.catalogCommand(), a.policyCommand(), a.storeCommand(), a.evalCommand())
 	return errors.Join(root.ExecuteContext(ctx), workspace.Close())
 }
 

@@ -12,7 +12,7 @@ import (
 	"google.golang.org/api/option"
 
 	"example.com/comptoir/cmd/comptoir/local"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/identity"
 )
 
@@ -37,13 +37,13 @@ func (a *app) sender(cmd *cobra.Command) (string, error) {
 	return credentialsOwner(cmd.Context())
 }
 
-// approvals returns the expense service and the person who acts on it.
-func (a *app) approvals(cmd *cobra.Command) (*approval.Service, string, error) {
+// expenses returns the expense service and the person who acts on it.
+func (a *app) expenses(cmd *cobra.Command) (*expense.Service, string, error) {
 	person, err := a.sender(cmd)
 	if err != nil {
 		return nil, "", err
 	}
-	service, err := a.workspace.Deps().Approvals()
+	service, err := a.workspace.Deps().Expenses()
 	return service, cmp.Or(person, local.DefaultPerson), err
 }
 

@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/settings"
 )
 
@@ -51,17 +52,17 @@ type trial struct {
 	NewlyHeld     int    `json:"newly_held"`
 	NewlyApproved int    `json:"newly_approved"`
 	// RejectedApproved counts those newly approved that a person had rejected.
-	RejectedApproved int                   `json:"rejected_now_approved"`
-	Holds            map[approval.Hold]int `json:"holds"`
-	Changes          []change              `json:"changes"`
+	RejectedApproved int                  `json:"rejected_now_approved"`
+	Holds            map[expense.Hold]int `json:"holds"`
+	Changes          []change             `json:"changes"`
 }
 
 type change struct {
-	ID     string          `json:"id"`
-	Status approval.Status `json:"status"`
-	approval.Claim
-	Before []approval.Hold `json:"holds_before"`
-	After  []approval.Hold `json:"holds_after"`
+	ID     string         `json:"id"`
+	Status expense.Status `json:"status"`
+	expense.ClaimRecord
+	Before []expense.Hold `json:"holds_before"`
+	After  []expense.Hold `json:"holds_after"`
 }
 
 func (a *app) policyTryCommand() *cobra.Command {
@@ -77,16 +78,17 @@ func (a *app) policyTryCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		service, person, err := a.approvals(cmd)
+		service, person, err := a.expenses(cmd)
 		if err != nil {
 			return err
 		}
-		t := trial{Version: candidate.Version, Holds: map[approval.Hold]int{}, Changes: []change{}}
-		for replayed, err := range service.Replay(cmd.Context(), person, candidate) {
-			if err != nil {
-				return err
-			}
-			t.add(replayed)
+		tried, err := report.For(service, person).Try(cmd.Context(), candidate)
+		if err != nil {
+			return err
+		}
+		t := trial{Version: candidate.Version, Holds: map[expense.Hold]int{}, Changes: []change{}}
+		for _, one := range tried {
+			t.add(one)
 		}
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), t)
@@ -96,9 +98,9 @@ func (a *app) policyTryCommand() *cobra.Command {
 	return cmd
 }
 
-func (t *trial) add(replayed approval.Replayed) {
-	r := replayed.Record
-	wasAuto, isAuto := len(r.Holds) == 0, len(replayed.Holds) == 0
+func (t *trial) add(tried report.Tried) {
+	r := tried.Expense
+	wasAuto, isAuto := len(r.Holds) == 0, len(tried.Holds) == 0
 	count := func(counter *int, applies bool) {
 		if applies {
 			*counter++
@@ -109,12 +111,12 @@ func (t *trial) add(replayed approval.Replayed) {
 	count(&t.AutoAfter, isAuto)
 	count(&t.NewlyHeld, wasAuto && !isAuto)
 	count(&t.NewlyApproved, !wasAuto && isAuto)
-	count(&t.RejectedApproved, isAuto && r.Status == approval.Rejected)
-	for _, hold := range replayed.Holds {
+	count(&t.RejectedApproved, isAuto && r.Status == expense.Rejected)
+	for _, hold := range tried.Holds {
 		t.Holds[hold]++
 	}
-	if replayed.Changed() {
-		t.Changes = append(t.Changes, change{r.ID, r.Status, r.Claim, r.Holds, replayed.Holds})
+	if tried.Changed() {
+		t.Changes = append(t.Changes, change{r.ID, r.Status, r.Show(), r.Holds, tried.Holds})
 	}
 }
 
@@ -137,7 +139,7 @@ func (t *trial) print(w io.Writer) error {
 	fmt.Fprintf(w, "\n%d of the %d expenses whose holds differ (--json lists them all):\n", len(shown), len(t.Changes))
 	rows = [][]string{{"ID", "AMOUNT", "BEFORE", "AFTER", "DESCRIPTION"}}
 	for _, c := range shown {
-		rows = append(rows, []string{c.ID, amountOf(c.Claim), holdList(c.Before), holdList(c.After), c.Description.Truncate(48).String()})
+		rows = append(rows, []string{c.ID, c.Amount.String(), holdList(c.Before), holdList(c.After), c.Description.Truncate(48).String()})
 	}
 	return printTable(w, rows)
 }

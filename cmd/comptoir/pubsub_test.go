@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store/storetest"
 	"example.com/comptoir/shared/testenv"
@@ -47,7 +47,7 @@ func (b broker) subscribe(name, topic, pushURL string) {
 }
 
 // events returns what has reached the outcomes topic since the last call.
-func (b broker) events() (events []approval.Event) {
+func (b broker) events() (events []expense.Event) {
 	for {
 		var pulled struct {
 			ReceivedMessages []struct{ Message struct{ Data []byte } }
@@ -57,7 +57,7 @@ func (b broker) events() (events []approval.Event) {
 			return events
 		}
 		for _, received := range pulled.ReceivedMessages {
-			var e approval.Event
+			var e expense.Event
 			if err := json.Unmarshal(received.Message.Data, &e); err != nil {
 				b.t.Fatal(err)
 			}
@@ -111,10 +111,10 @@ func TestFromGcloudThroughPubSubToADecision(t *testing.T) {
 	}
 	var got []string
 	for _, r := range listAll(t, desk.URL) {
-		got = append(got, fmt.Sprintln(r.Amount, r.Status, r.Outcome.By, r.Source))
+		got = append(got, fmt.Sprintln(r.Amount.Value, r.Status, r.Outcome.By, r.Source))
 	}
 	for _, e := range b.events() {
-		got = append(got, fmt.Sprintln(e.Expense.Amount, e.Type))
+		got = append(got, fmt.Sprintln(e.Expense.Amount.Value, e.Type))
 	}
 	slices.Sort(got)
 	want := "45.00 approved system backstop\n45.00 expense.approved\n" +

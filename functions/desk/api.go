@@ -10,7 +10,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 )
@@ -62,7 +64,7 @@ type submission struct {
 
 type created struct {
 	Location string `header:"Location"`
-	Body     *approval.Record
+	Body     *expense.Record
 }
 
 func (d *desk) submitExpense(ctx context.Context, in *submission) (*created, error) {
@@ -70,11 +72,13 @@ func (d *desk) submitExpense(ctx context.Context, in *submission) (*created, err
 	if err != nil {
 		return nil, err
 	}
-	result, err := d.service.SubmitAs(ctx, identity.Caller(ctx), in.Key, "api", body)
+	sub := decode.Message(body, nil)
+	sub.Source = "api"
+	result, err := d.service.Submit(ctx, d.service.From(identity.Caller(ctx), in.Key, sub))
 	if err != nil {
 		return nil, err
 	}
-	return &created{"/api/expenses/" + result.Record.ID, result.Record}, nil
+	return &created{"/api/expenses/" + result.Expense.ID, d.service.Show(identity.Caller(ctx), result.Expense)}, nil
 }
 
 type listing struct {
@@ -87,28 +91,31 @@ type listing struct {
 
 // ExpenseList is one page of expenses.
 type ExpenseList struct {
-	Expenses   []*approval.Record `json:"expenses"`
-	NextCursor string             `json:"next_cursor" doc:"Empty on the last page."`
+	Expenses   []*expense.Record `json:"expenses"`
+	NextCursor string            `json:"next_cursor" doc:"Empty on the last page."`
 }
 
 func (d *desk) listExpenses(ctx context.Context, in *listing) (*reply[ExpenseList], error) {
 	limit, err := strconv.Atoi(cmp.Or(string(in.Limit), "0"))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "the limit must be a whole number from 1 to %d", approval.MaxLimit)
+		return nil, fault.New(fault.Invalid, "the limit must be a whole number from 1 to %d", report.MaxLimit)
 	}
-	records, next, err := d.service.List(ctx, identity.Caller(ctx), approval.Filter{
-		Status: approval.Status(in.Status), Submitter: in.Submitter, Source: in.Source, Limit: limit, Cursor: in.Cursor,
+	found, err := report.For(d.service, identity.Caller(ctx)).List(ctx, report.Filter{
+		Status: expense.Status(in.Status), Submitter: in.Submitter, Source: in.Source, Limit: limit, Cursor: in.Cursor,
 	})
-	return &reply[ExpenseList]{ExpenseList{append([]*approval.Record{}, records...), next}}, err
+	return &reply[ExpenseList]{ExpenseList{d.service.ShowAll(identity.Caller(ctx), found.Items), found.Next}}, err
 }
 
 type oneExpense struct {
 	ID string `path:"id"`
 }
 
-func (d *desk) getExpense(ctx context.Context, in *oneExpense) (*reply[*approval.Record], error) {
+func (d *desk) getExpense(ctx context.Context, in *oneExpense) (*reply[*expense.Record], error) {
 	record, err := d.service.Get(ctx, identity.Caller(ctx), in.ID)
-	return &reply[*approval.Record]{record}, err
+	if err != nil {
+		return nil, err
+	}
+	return &reply[*expense.Record]{d.service.Show(identity.Caller(ctx), record)}, nil
 }
 
 // Decision is a verdict. Any other field has no effect.
@@ -128,7 +135,7 @@ func (v *verdict) UnmarshalText(word []byte) error {
 	return nil
 }
 
-func (d *desk) decideExpense(ctx context.Context, in *oneExpense) (*reply[*approval.Record], error) {
+func (d *desk) decideExpense(ctx context.Context, in *oneExpense) (*reply[*expense.Record], error) {
 	body, err := readBody(ctx)
 	if err != nil {
 		return nil, err
@@ -137,6 +144,9 @@ func (d *desk) decideExpense(ctx context.Context, in *oneExpense) (*reply[*appro
 	if json.Unmarshal(body, &decision) != nil {
 		return nil, fault.New(fault.Invalid, `the body must be {"decision": "approve" or "reject", "notes": "…"}`)
 	}
-	record, err := d.service.Decide(ctx, in.ID, approval.Decision{By: identity.Caller(ctx), Verdict: string(decision.Decision), Notes: decision.Notes})
-	return &reply[*approval.Record]{record}, err
+	record, err := d.service.Decide(ctx, in.ID, expense.Decision{By: identity.Caller(ctx), Verdict: expense.Verdict(decision.Decision), Notes: decision.Notes})
+	if err != nil {
+		return nil, err
+	}
+	return &reply[*expense.Record]{d.service.Show(identity.Caller(ctx), record)}, nil
 }

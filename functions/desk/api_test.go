@@ -12,7 +12,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"example.com/comptoir/functions/desk"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/decode"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/store"
@@ -51,7 +52,7 @@ func TestListPagesAndKeepsToOnesOwn(t *testing.T) {
 
 	seen, cursor := map[string]bool{}, ""
 	for range 3 {
-		list := decode[desk.ExpenseList](o.get(carol, "/api/expenses?limit=3&cursor="+cursor).is(200))
+		list := bodyOf[desk.ExpenseList](o.get(carol, "/api/expenses?limit=3&cursor="+cursor).is(200))
 		for _, record := range list.Expenses {
 			seen[record.ID] = true
 		}
@@ -61,7 +62,7 @@ func TestListPagesAndKeepsToOnesOwn(t *testing.T) {
 		t.Errorf("three pages gave %d expenses and the cursor %q, want 8 and none", len(seen), cursor)
 	}
 	for person, path := range map[string]string{alice: "/api/expenses", carol: "/api/expenses?status=approved&submitter=ALICE@example.com"} {
-		if list := decode[desk.ExpenseList](o.get(person, path).is(200)); len(list.Expenses) != 1 || list.Expenses[0].ID != own {
+		if list := bodyOf[desk.ExpenseList](o.get(person, path).is(200)); len(list.Expenses) != 1 || list.Expenses[0].ID != own {
 			t.Errorf("%s for %s gave %+v, want Alice's one expense", path, person, list.Expenses)
 		}
 	}
@@ -78,7 +79,7 @@ func TestErrorsAreProblemsThatQuoteNothing(t *testing.T) {
 		{carol, "POST", "/api/expenses", "", 422},
 		{carol, "POST", "/api/expenses", "not JSON " + ssn, 422},
 		{carol, "POST", "/api/expenses", `{"amount": "` + ssn + `", "` + ssn + `": 1}`, 422},
-		{carol, "POST", "/api/expenses", claim("5", carol, ssn) + strings.Repeat(" ", approval.MaxExpenseBytes), 413},
+		{carol, "POST", "/api/expenses", claim("5", carol, ssn) + strings.Repeat(" ", decode.MaxBytes), 413},
 		{bob, "POST", "/api/expenses", claim("5", alice, ssn), 403},
 		{bob, "GET", "/api/expenses?submitter=" + ssn, "", 403},
 		{carol, "GET", "/api/expenses?status=" + ssn, "", 422},
@@ -98,7 +99,7 @@ func TestErrorsAreProblemsThatQuoteNothing(t *testing.T) {
 		{bob, "GET", "/api/export.csv", "", 403},
 	} {
 		a := o.send(c.person, c.method, c.path, c.body).is(c.status).lacks(ssn, "attachment")
-		problem := decode[desk.Problem](a)
+		problem := bodyOf[desk.Problem](a)
 		if a.Header().Get("Content-Type") != "application/problem+json" || problem.Status != c.status || problem.Detail == "" {
 			t.Errorf("%s: %v %+v is no problem document", a.request, a.Header(), problem)
 		}
@@ -107,7 +108,7 @@ func TestErrorsAreProblemsThatQuoteNothing(t *testing.T) {
 
 func TestExportIsWholeOrCutOff(t *testing.T) {
 	o := newOffice(t, "threshold: 1000\nrules: {cap: false}")
-	const expenses = approval.MaxLimit + 10
+	const expenses = report.MaxLimit + 10
 	o.fill(0, expenses)
 	healthy := o.service.Store
 	paths := []string{"/api/export.csv", "/export?status=approved"}
@@ -150,7 +151,7 @@ func TestOpenAPIDescribesWhatIsServed(t *testing.T) {
 	served := o.get(alice, "/openapi.json").is(200)
 	// Huma's validator reads this spelling of null, but not OpenAPI's usual one.
 	served.Body = bytes.NewBufferString(strings.ReplaceAll(served.Body.String(), `{"type":"null"}`, `{"enum":[null]}`))
-	document := decode[struct {
+	document := bodyOf[struct {
 		Paths      map[string]map[string]struct{ RequestBody, Responses map[string]any }
 		Components struct{ Schemas map[string]*huma.Schema }
 	}](served)
@@ -175,7 +176,7 @@ func TestOpenAPIDescribesWhatIsServed(t *testing.T) {
 		o.receive(expense)
 	}
 	var result huma.ValidateResult
-	list := decode[any](o.get(carol, "/api/expenses").is(200))
+	list := bodyOf[any](o.get(carol, "/api/expenses").is(200))
 	huma.Validate(registry, registry.Map()["ExpenseList"], huma.NewPathBuffer(nil, 0), huma.ModeReadFromServer, list, &result)
 	if len(result.Errors) > 0 {
 		t.Errorf("real records do not fit the document: %v", result.Errors)

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"example.com/comptoir/functions/desk/page"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 )
 
@@ -17,7 +17,7 @@ import (
 var templates embed.FS
 
 type desk struct {
-	service *approval.Service
+	service *expense.Service
 }
 
 // site is the desk with its pages.
@@ -28,7 +28,7 @@ type site struct {
 
 // New returns the desk, whose OpenAPI document also describes the given routes.
 // The API and the pages are each built by the first request that needs them.
-func New(service *approval.Service, elsewhere ...Elsewhere) http.Handler {
+func New(service *expense.Service, elsewhere ...Elsewhere) http.Handler {
 	d := &desk{service}
 	api := onFirstUse(func() http.Handler { return d.api(elsewhere) })
 	mux := http.NewServeMux()

@@ -15,9 +15,11 @@ import (
 	"testing"
 
 	"example.com/comptoir/functions/desk"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -41,17 +43,17 @@ const (
 // office is a desk on an empty store.
 type office struct {
 	t       testing.TB
-	service *approval.Service
+	service *expense.Service
 	handler http.Handler
 }
 
 func newOffice(t testing.TB, rules string) *office {
 	t.Helper()
-	p, err := policy.Parse("policy.yaml", []byte(rules), 100_00)
+	p, err := policy.Parse("policy.yaml", []byte(rules), 100*money.One)
 	if err != nil {
 		t.Fatal(err)
 	}
-	service := &approval.Service{Store: storetest.SQLite(t, schema.ExpenseDatabase)(), Policy: p, Reviewers: []string{carol, dave}}
+	service := expense.NewService(expense.Config{Store: storetest.SQLite(t, schema.ExpenseDatabase)(), Policy: p, Reviewers: []string{carol, dave}})
 	return &office{t, service, desk.New(service)}
 }
 
@@ -62,39 +64,39 @@ func claim(amount, submitter, description string) string {
 // receive takes an expense as Pub/Sub delivers it, and returns its id.
 func (o *office) receive(expense string) string {
 	o.t.Helper()
-	result, err := o.service.Submit(o.t.Context(), approval.Message{Data: []byte(expense)})
+	result, err := o.service.Submit(o.t.Context(), decode.Message([]byte(expense), nil))
 	if err != nil {
 		o.t.Fatal(err)
 	}
-	return result.Record.ID
+	return result.Expense.ID
 }
 
 // fill adds the expenses numbered from first up to end. One in three is held.
 func (o *office) fill(first, end int) (lastID string) {
 	o.t.Helper()
-	for ; first < end; first += approval.MaxBatch {
-		var messages []approval.Message
-		for n := first; n < min(first+approval.MaxBatch, end); n++ {
-			messages = append(messages, approval.Message{Data: fmt.Appendf(nil,
+	for ; first < end; first += expense.MaxBatch {
+		var messages []expense.Submission
+		for n := first; n < min(first+expense.MaxBatch, end); n++ {
+			messages = append(messages, decode.Message(fmt.Appendf(nil,
 				`{"amount": %d.25, "submitter": "p%d@example.com", "category": "Kind %d", "description": "Purchase %d", "date": "2026-%02d-15"}`,
-				1+n%150, n/20, n%20, n, 1+n%12)})
+				1+n%150, n/20, n%20, n, 1+n%12), nil))
 		}
 		results, err := o.service.SubmitAll(o.t.Context(), messages)
 		if err != nil {
 			o.t.Fatal(err)
 		}
-		lastID = results[len(results)-1].Record.ID
+		lastID = results[len(results)-1].Expense.ID
 	}
 	return lastID
 }
 
-func (o *office) record(id string) *approval.Record {
+func (o *office) record(id string) *expense.Record {
 	o.t.Helper()
 	record, err := o.service.Get(o.t.Context(), carol, id)
 	if err != nil {
 		o.t.Fatal(err)
 	}
-	return record
+	return record.WholeRecord()
 }
 
 type answer struct {
@@ -157,7 +159,7 @@ func (a answer) between(start, end string) string {
 	return html.UnescapeString(text)
 }
 
-func decode[T any](a answer) (value T) {
+func bodyOf[T any](a answer) (value T) {
 	a.t.Helper()
 	if err := json.Unmarshal(a.Body.Bytes(), &value); err != nil {
 		a.t.Fatalf("%s: %v\n%s", a.request, err, a.Body)

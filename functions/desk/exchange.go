@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/fault"
 )
 
@@ -53,7 +53,7 @@ func (x *exchange) Write(p []byte) (int, error) {
 // curl calls JSON a form unless it is told otherwise.
 func readBody(ctx context.Context) ([]byte, error) {
 	x := exchangeOf(ctx)
-	body, err := io.ReadAll(http.MaxBytesReader(x.ResponseWriter, x.request.Body, approval.MaxExpenseBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(x.ResponseWriter, x.request.Body, decode.MaxBytes))
 	if err != nil && !fault.Is(err, fault.TooLarge) {
 		return nil, fault.New(fault.Malformed, "the body could not be read")
 	}

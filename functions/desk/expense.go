@@ -7,7 +7,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/comptoir/functions/desk/page"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 )
@@ -21,11 +22,11 @@ const (
 type expenseData struct {
 	page.Choice
 	Back, Skip    string
-	Twins, Recent []*approval.Record
+	Twins, Recent []*expense.Record
 }
 
 func (s site) expense(w http.ResponseWriter, r *http.Request) error {
-	view, err := s.expenseView(r, approval.Decision{})
+	view, err := s.expenseView(r, expense.Decision{})
 	if err != nil {
 		return err
 	}
@@ -37,7 +38,7 @@ func (s site) expense(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s site) expenseView(r *http.Request, refused approval.Decision) (page.View, error) {
+func (s site) expenseView(r *http.Request, refused expense.Decision) (page.View, error) {
 	person, p := identity.Caller(r.Context()), placeOf(r)
 	record, err := s.service.Get(r.Context(), person, r.PathValue("id"))
 	if err != nil {
@@ -48,29 +49,33 @@ func (s site) expenseView(r *http.Request, refused approval.Decision) (page.View
 	e.Action = p.Link(path)
 	e.Keep(refused)
 	view := page.View{Name: "expense", Title: "Invalid expense", Section: "/expenses", Data: e}
-	if record.Status != approval.Invalid {
+	if record.Status != expense.Invalid {
 		view.Title = summary(record)
 	}
-	if record.Status == approval.Pending && s.service.IsReviewer(person) {
+	if record.Status == expense.Pending && s.service.Roles.IsReviewer(person) {
 		view.Section, e.Back, e.Skip = "/", p.Link("/"), p.Link(path+"/next")
 	}
 
 	group, ctx := errgroup.WithContext(r.Context())
-	e.Twins = make([]*approval.Record, min(len(record.DuplicateOf), shownTwins))
+	e.Twins = make([]*expense.Record, min(len(e.DuplicateOf), shownTwins))
 	for i := range e.Twins {
-		group.Go(func() (err error) {
-			e.Twins[i], err = s.service.Get(ctx, person, record.DuplicateOf[i])
+		group.Go(func() error {
+			other, err := s.service.Get(ctx, person, e.DuplicateOf[i])
+			if err == nil {
+				e.Twins[i] = s.service.Show(person, other)
+			}
 			return unlessHidden(err)
 		})
 	}
-	if !record.Submitter.Empty() && !record.Submitter.HasMarker() {
-		group.Go(func() (err error) {
-			e.Recent, _, err = s.service.List(ctx, person, approval.Filter{Submitter: record.Submitter.String(), Limit: shownRecent})
+	if record.Owner != "" {
+		group.Go(func() error {
+			recent, err := report.For(s.service, person).List(ctx, report.Filter{Submitter: record.Owner, Limit: shownRecent})
+			e.Recent = s.service.ShowAll(person, recent.Items)
 			return unlessHidden(err)
 		})
 	}
 	err = group.Wait()
-	redundant := func(other *approval.Record) bool { return other == nil || other.ID == record.ID }
+	redundant := func(other *expense.Record) bool { return other == nil || other.ID == record.ID }
 	e.Twins, e.Recent = slices.DeleteFunc(e.Twins, redundant), slices.DeleteFunc(e.Recent, redundant)
 	return view, err
 }
@@ -129,26 +134,29 @@ func (s site) lastDecision(r *http.Request) *page.Notice {
 }
 
 type listData struct {
-	approval.Filter
-	Statuses []approval.Status
-	Rows     []*approval.Record
+	report.Filter
+	Statuses []expense.Status
+	Rows     []*expense.Record
 	Next     string
 }
 
 // Link returns the path of the list with another status or at another page.
-func (l listData) Link(status approval.Status, cursor string) string {
+func (l listData) Link(status expense.Status, cursor string) string {
 	return link("/expenses", "status", string(status), "submitter", l.Submitter, "source", l.Source, "cursor", cursor)
 }
 
 func (s site) list(w http.ResponseWriter, r *http.Request) (err error) {
 	query := r.URL.Query()
-	l := listData{Statuses: approval.Statuses, Filter: approval.Filter{
-		Status: approval.Status(query.Get("status")), Submitter: typed(query, "submitter"), Source: typed(query, "source"),
+	l := listData{Statuses: expense.Statuses, Filter: report.Filter{
+		Status: expense.Status(query.Get("status")), Submitter: typed(query, "submitter"), Source: typed(query, "source"),
 		Cursor: query.Get("cursor"), Limit: pageSize,
 	}}
-	if l.Rows, l.Next, err = s.service.List(r.Context(), identity.Caller(r.Context()), l.Filter); err != nil {
+	person := identity.Caller(r.Context())
+	found, err := report.For(s.service, person).List(r.Context(), l.Filter)
+	if err != nil {
 		return err
 	}
+	l.Rows, l.Next = s.service.ShowAll(person, found.Items), found.Next
 	s.Render(w, r, page.View{Name: "list", Title: "Expenses", Section: "/expenses", Data: l})
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"example.com/comptoir/functions/desk/page"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 )
@@ -25,7 +26,7 @@ type exportQuery struct {
 func (d *desk) exportExpenses(ctx context.Context, in *exportQuery) (*huma.StreamResponse, error) {
 	return &huma.StreamResponse{Body: func(huma.Context) {
 		x := exchangeOf(ctx)
-		filter := approval.ExportFilter{Status: approval.Status(in.Status), From: in.From, To: in.To}
+		filter := report.ExportFilter{Status: expense.Status(in.Status), From: in.From, To: in.To}
 		if err := d.export(x.ResponseWriter, x.request, filter); err != nil {
 			fault.Write(x.ResponseWriter, x.request, err)
 		}
@@ -33,21 +34,21 @@ func (d *desk) exportExpenses(ctx context.Context, in *exportQuery) (*huma.Strea
 }
 
 type exportData struct {
-	approval.ExportFilter
-	Statuses []approval.Status
+	report.ExportFilter
+	Statuses []expense.Status
 	Zone     *time.Location
 }
 
 // exportForm shows the form, and once that is filled in sends the file.
 func (s site) exportForm(w http.ResponseWriter, r *http.Request) error {
-	if !s.service.IsReviewer(identity.Caller(r.Context())) {
+	if !s.service.Roles.IsReviewer(identity.Caller(r.Context())) {
 		return fault.New(fault.Forbidden, "only a reviewer may export expenses")
 	}
 	query := r.URL.Query()
-	filter := approval.ExportFilter{
-		Status: cmp.Or(approval.Status(query.Get("status")), approval.Approved), From: typed(query, "from"), To: typed(query, "to"),
+	filter := report.ExportFilter{
+		Status: cmp.Or(expense.Status(query.Get("status")), expense.Approved), From: typed(query, "from"), To: typed(query, "to"),
 	}
-	view := page.View{Name: "export", Title: "Export", Section: "/export", Data: exportData{filter, approval.Statuses, s.service.Policy.Zone}}
+	view := page.View{Name: "export", Title: "Export", Section: "/export", Data: exportData{filter, expense.Statuses, s.service.Policy.Zone}}
 	if query.Has("status") {
 		err := s.export(w, r, filter)
 		if err == nil {
@@ -60,9 +61,9 @@ func (s site) exportForm(w http.ResponseWriter, r *http.Request) error {
 }
 
 // export streams the CSV. It returns an error only if nothing has been sent.
-func (d *desk) export(w http.ResponseWriter, r *http.Request, filter approval.ExportFilter) error {
+func (d *desk) export(w http.ResponseWriter, r *http.Request, filter report.ExportFilter) error {
 	file := &download{w: w}
-	err := d.service.Export(r.Context(), identity.Caller(r.Context()), filter, file)
+	err := report.For(d.service, identity.Caller(r.Context())).Export(r.Context(), filter, file)
 	if err == nil || !file.begun {
 		return err
 	}

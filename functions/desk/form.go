@@ -2,12 +2,12 @@ package desk
 
 import (
 	"crypto/rand"
-	"encoding/json"
+	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"example.com/comptoir/functions/desk/page"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 )
@@ -40,20 +40,22 @@ func (s site) submit(w http.ResponseWriter, r *http.Request) error {
 	for _, name := range []string{"amount", "currency", "submitter", "category", "description", "date"} {
 		claim[name] = r.PostFormValue(name)
 	}
-	expense, _ := json.Marshal(claim) // Strings always encode.
-	result, err := s.service.SubmitAs(r.Context(), identity.Caller(r.Context()), r.PostFormValue("key"), "desk", expense)
+	sub := expense.Submission{Source: "desk", Draft: expense.Draft{
+		Amount: claim["amount"], Currency: claim["currency"], Submitter: claim["submitter"],
+		Category: claim["category"], Description: claim["description"], Date: claim["date"],
+	}}
+	result, err := s.service.Submit(r.Context(), s.service.From(identity.Caller(r.Context()), r.PostFormValue("key"), sub))
 	if err == nil {
-		return page.SeeOther(w, r, link(expensePath(result.Record.ID), "submitted", "1"))
+		return page.SeeOther(w, r, link(expensePath(result.Expense.ID), "submitted", "1"))
 	}
 
 	form := formData{Values: map[string]string{"key": typed(r.PostForm, "key")}, Problems: map[string]string{}}
 	for name := range claim {
 		form.Values[name] = typed(r.PostForm, name)
 	}
-	// Each problem with a field starts with the field's name.
-	for problem := range strings.SplitSeq(fault.Of(err).Message, "; ") {
-		name, _, _ := strings.Cut(problem, " ")
-		form.Problems[name] = page.Sentence(problem)
+	problems, _ := errors.AsType[expense.Problems](err)
+	for _, problem := range problems {
+		form.Problems[string(problem.Field)] = page.Sentence(problem.Message)
 	}
 	title := "The expense was not submitted"
 	if fault.Of(err).Kind >= fault.Internal {

@@ -11,7 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/money"
 )
@@ -49,7 +50,7 @@ func newAPI() api {
 	config.AllowAdditionalPropertiesByDefault = true
 	a := api{mux: http.NewServeMux()}
 	a.API = humago.New(a.mux, config)
-	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[money.Cents](), reflect.TypeFor[exactAmount]())
+	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[money.Amount](), reflect.TypeFor[exactAmount]())
 	return a
 }
 
@@ -140,7 +141,7 @@ func (a api) refineSchemas() {
 	for _, name := range []string{"review", "outcome"} {
 		record[name] = &huma.Schema{AnyOf: []*huma.Schema{record[name], {Type: "null"}}}
 	}
-	record["status"].Enum, record["holds"].Items.Enum = enum(approval.Statuses), enum(approval.Holds())
+	record["status"].Enum, record["holds"].Items.Enum = enum(expense.Statuses), enum(expense.Holds())
 }
 
 func enum[T ~string](values []T) (all []any) {
@@ -165,5 +166,5 @@ func (writtenAmount) Schema(huma.Registry) *huma.Schema {
 type pageLimit string
 
 func (pageLimit) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeInteger, Minimum: new(1.0), Maximum: new(float64(approval.MaxLimit))}
+	return &huma.Schema{Type: huma.TypeInteger, Minimum: new(1.0), Maximum: new(float64(report.MaxLimit))}
 }

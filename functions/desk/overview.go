@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"example.com/comptoir/functions/desk/page"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/money"
@@ -24,7 +25,7 @@ type overviewData struct {
 	Currency   string
 	Currencies []string
 
-	Spent                     money.Cents
+	Spent                     money.Amount
 	Total, Decided, Undecided int64
 	AutoShare                 string
 	MeanWait                  time.Duration
@@ -44,7 +45,7 @@ func (s site) overview(w http.ResponseWriter, r *http.Request) (err error) {
 			return fault.New(fault.Invalid, "until must be a month such as 2026-06")
 		}
 	}
-	totals, err := s.service.Overview(r.Context(), identity.Caller(r.Context()), last)
+	totals, err := report.For(s.service, identity.Caller(r.Context())).Overview(r.Context(), last)
 	if err != nil {
 		return err
 	}
@@ -54,8 +55,8 @@ func (s site) overview(w http.ResponseWriter, r *http.Request) (err error) {
 		Currency: home, Currencies: []string{home}, MeanWait: totals.MeanWait,
 	}
 	for _, spending := range totals.Spending {
-		if !slices.Contains(o.Currencies, spending.Currency) {
-			o.Currencies = append(o.Currencies, spending.Currency)
+		if !slices.Contains(o.Currencies, spending.Amount.Currency) {
+			o.Currencies = append(o.Currencies, spending.Amount.Currency)
 		}
 	}
 	if chosen := r.URL.Query().Get("currency"); slices.Contains(o.Currencies, chosen) {
@@ -67,18 +68,18 @@ func (s site) overview(w http.ResponseWriter, r *http.Request) (err error) {
 	return nil
 }
 
-func (o *overviewData) addMonths(months []approval.Month) {
+func (o *overviewData) addMonths(months []report.Month) {
 	spending := chart{Title: "Spending by month", Note: "Approved, in " + o.Currency, Heading: "Month", Measure: o.Currency}
 	automation := chart{Title: "Share auto-approved", Note: "Of each month’s expenses", Heading: "Month", Measure: "Auto-approved"}
 	var automatic int64
 	for _, m := range months {
 		label, short, total := m.Month.Format("January 2006"), m.Month.Format("Jan"), m.AutoApproved+m.Held
-		spending.Points = append(spending.Points, amountPoint(label, short, m.Spent[o.Currency]))
+		spending.Points = append(spending.Points, amountPoint(label, short, m.SpentIn(o.Currency)))
 		automation.Points = append(automation.Points, point{
 			Label: label, Short: short, value: percent(float64(m.AutoApproved), float64(total)),
 			Text: page.Number(m.AutoApproved) + " of " + page.Number(total),
 		})
-		automatic, o.Total, o.Spent = automatic+m.AutoApproved, o.Total+total, o.Spent+m.Spent[o.Currency]
+		automatic, o.Total, o.Spent = automatic+m.AutoApproved, o.Total+total, money.Amount{Value: o.Spent.Value + m.SpentIn(o.Currency).Value, Currency: o.Currency}
 		o.Decided += m.Approved + m.Rejected
 	}
 	o.Undecided = o.Total - automatic - o.Decided
@@ -86,18 +87,18 @@ func (o *overviewData) addMonths(months []approval.Month) {
 	o.ByMonth, o.Automation = spending.columns(""), automation.columns("%")
 }
 
-func amountPoint(label, short string, amount money.Cents) point {
-	return point{Label: label, Short: short, Text: amount.Grouped(), value: float64(amount) / 100}
+func amountPoint(label, short string, amount money.Amount) point {
+	return point{Label: label, Short: short, Text: amount.Grouped(), value: float64(amount.Value) / float64(money.One)}
 }
 
-func categoryChart(all []approval.Spending, currency string) chart {
+func categoryChart(all []report.Spending, currency string) chart {
 	c := chart{Title: "Spending by category", Note: "Approved, in " + currency, Heading: "Category", Measure: currency}
-	all = slices.DeleteFunc(slices.Clone(all), func(s approval.Spending) bool { return s.Currency != currency })
+	all = slices.DeleteFunc(slices.Clone(all), func(s report.Spending) bool { return s.Amount.Currency != currency })
 	if len(all) > shownCategories {
 		others := all[shownCategories-1:]
-		rest := approval.Spending{Category: fmt.Sprintf("%d others", len(others))}
+		rest := report.Spending{Category: fmt.Sprintf("%d others", len(others)), Amount: money.Amount{Currency: currency}}
 		for _, other := range others {
-			rest.Amount += other.Amount
+			rest.Amount.Value += other.Amount.Value
 		}
 		all = append(all[:shownCategories-1], rest)
 	}
@@ -110,9 +111,9 @@ func categoryChart(all []approval.Spending, currency string) chart {
 func waitChart(waits []int64) chart {
 	c := chart{Title: "Time to decision", Note: "Expenses that people decided", Heading: "Time", Measure: "Decisions"}
 	for i, decisions := range waits {
-		bound := page.Span(approval.WaitBounds[min(i, len(approval.WaitBounds)-1)])
+		bound := page.Span(expense.WaitBounds[min(i, len(expense.WaitBounds)-1)])
 		label, short := "Within "+bound, bound
-		if i == len(approval.WaitBounds) {
+		if i == len(expense.WaitBounds) {
 			label, short = "Over "+bound, "More"
 		}
 		c.Points = append(c.Points, point{Label: label, Short: short, Text: page.Number(decisions), value: float64(decisions)})

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
@@ -74,7 +75,7 @@ func TestOutageNeverLooksEmpty(t *testing.T) {
 		o.get(carol, path).is(503, "The desk is unavailable").lacks("All caught up", "No expenses")
 	}
 	o.service.Store = ailing{Store: healthy, query: func(q store.Query) error {
-		if q.Where["hold"] == string(approval.HoldInjection) {
+		if q.Where["hold"] == string(expense.HoldInjection) {
 			return down
 		}
 		return nil
@@ -134,7 +135,7 @@ func TestBulkApprovalLeavesOutFlagged(t *testing.T) {
 	o.post(carol, "/", url.Values{"id": {plain, flagged, own, plain}}).is(403, "You approved 1 expense; 2 left out",
 		"170.00 USD from bob@example.com: a flagged expense", "180.00 USD from carol@example.com: nobody may decide")
 	o.get(carol, o.post(carol, "/", url.Values{"id": {other}}).redirect()).is(200, "You approved 1 expense")
-	for id, want := range map[string]approval.Status{plain: approval.Approved, other: approval.Approved, flagged: approval.Pending, own: approval.Pending} {
+	for id, want := range map[string]expense.Status{plain: expense.Approved, other: expense.Approved, flagged: expense.Pending, own: expense.Pending} {
 		if record := o.record(id); record.Status != want {
 			t.Errorf("%s is %s, want %s", record.Description, record.Status, want)
 		}
@@ -158,7 +159,7 @@ func TestExpensePageExplains(t *testing.T) {
 	o.receive(claim("30", alice, "A taxi last week"))
 	o.receive(claim("30", bob, "Bob's taxi"))
 	id := o.receive(claim("20", alice, "Fee, SSN "+ssn))
-	o.get(carol, "/expenses/"+id).is(200, approval.HoldDuplicate.Explain(), "SSN. The original was never stored", "Review by rules",
+	o.get(carol, "/expenses/"+id).is(200, expense.HoldDuplicate.Explain(), "SSN. The original was never stored", "Review by rules",
 		`href="/expenses/`+earlier+`">Earlier claim`, "A taxi last week", "Held for a person").lacks(ssn, "Bob", "by the model")
 }
 
@@ -190,7 +191,7 @@ func TestFormMakesOneExpenseAndKeepsWhatWasTyped(t *testing.T) {
 
 	form.Set("amount", "1,250.50")
 	first, second := o.post(alice, "/expenses/new", form).redirect(), o.post(alice, "/expenses/new", form).redirect()
-	if count, _ := o.service.Count(t.Context(), carol, approval.Filter{}); first != second || count != 1 {
+	if count, _ := report.For(o.service, carol).Count(t.Context(), report.Filter{}); first != second || count != 1 {
 		t.Errorf("sending twice gave %s and %s, and %d expenses", first, second, count)
 	}
 	o.get(alice, first).is(200, "Expense submitted", "1,250.50")

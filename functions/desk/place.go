@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/screen"
 )
@@ -16,15 +17,15 @@ const pageSize = 25
 
 // place is a page of the queue. It travels in the links, so that a reviewer
 // works through the filter and the order that they chose.
-type place struct{ approval.QueueFilter }
+type place struct{ report.QueueFilter }
 
 func placeOf(r *http.Request) place {
 	query := r.URL.Query()
-	p := place{approval.QueueFilter{
+	p := place{report.QueueFilter{
 		ByAge: query.Get("order") == "age", Submitter: typed(query, "submitter"), Category: typed(query, "category"),
 		Cursor: query.Get("cursor"), Limit: pageSize,
 	}}
-	if hold := approval.Hold(query.Get("hold")); slices.Contains(approval.Holds(), hold) {
+	if hold := expense.Hold(query.Get("hold")); slices.Contains(expense.Holds(), hold) {
 		p.Hold = hold
 	}
 	return p
@@ -74,13 +75,14 @@ const searchedPages = 3
 func (d *desk) after(ctx context.Context, id string, p place) (string, place) {
 	person := identity.Caller(ctx)
 	for range searchedPages {
-		records, next, err := d.service.Queue(ctx, person, p.QueueFilter)
+		found, err := report.For(d.service, person).Queue(ctx, p.QueueFilter)
+		records, next := found.Items, found.Next
 		if err != nil {
 			break // The queue's own page will say what is wrong.
 		}
-		current := slices.IndexFunc(records, func(r *approval.Record) bool { return r.ID == id })
+		current := slices.IndexFunc(records, func(r *expense.Expense) bool { return r.ID == id })
 		for _, r := range records[current+1:] {
-			if d.service.MayDecide(person, true, r) == nil {
+			if d.service.MayDecide(person, expense.Approve, r) == nil {
 				return expensePath(r.ID), p
 			}
 		}

@@ -9,7 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/comptoir/functions/desk/page"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 )
@@ -18,7 +19,7 @@ type queueData struct {
 	Place place
 	Rows  []queueRow
 	Next  string
-	Holds []approval.Hold
+	Holds []expense.Hold
 
 	Matching, Waiting, Alerts, Duplicates, Invalid int
 }
@@ -29,13 +30,13 @@ type queueRow struct {
 }
 
 // Selectable reports whether the row may be part of a bulk approval.
-func (r queueRow) Selectable() bool { return r.NoApproval == "" && !r.Flagged() }
+func (r queueRow) Selectable() bool { return r.NoApproval == "" && !r.Flagged }
 
 // AnySelectable reports whether a bulk approval is worth offering.
 func (q *queueData) AnySelectable() bool { return slices.ContainsFunc(q.Rows, queueRow.Selectable) }
 
 func (s site) home(w http.ResponseWriter, r *http.Request) error {
-	if !s.service.IsReviewer(identity.Caller(r.Context())) {
+	if !s.service.Roles.IsReviewer(identity.Caller(r.Context())) {
 		return s.list(w, r)
 	}
 	view, err := s.queue(r)
@@ -55,25 +56,26 @@ func (s site) home(w http.ResponseWriter, r *http.Request) error {
 func (s site) queue(r *http.Request) (page.View, error) {
 	group, ctx := errgroup.WithContext(r.Context())
 	person := identity.Caller(ctx)
-	q := &queueData{Place: placeOf(r), Holds: approval.Holds()}
-	counts := map[*int]approval.QueueFilter{
-		&q.Waiting: {}, &q.Alerts: {Hold: approval.HoldInjection}, &q.Duplicates: {Hold: approval.HoldDuplicate},
+	q := &queueData{Place: placeOf(r), Holds: expense.Holds()}
+	counts := map[*int]report.QueueFilter{
+		&q.Waiting: {}, &q.Alerts: {Hold: expense.HoldInjection}, &q.Duplicates: {Hold: expense.HoldDuplicate},
 	}
 	if q.Place.Filtered() {
 		counts[&q.Matching] = q.Place.QueueFilter
 	}
 	for count, filter := range counts {
 		group.Go(func() (err error) {
-			*count, err = s.service.CountQueue(ctx, person, filter)
+			*count, err = report.For(s.service, person).CountQueue(ctx, filter)
 			return err
 		})
 	}
 	group.Go(func() (err error) {
-		q.Invalid, err = s.service.Count(ctx, person, approval.Filter{Status: approval.Invalid, Since: s.service.Now().AddDate(0, 0, -7)})
+		q.Invalid, err = report.For(s.service, person).Count(ctx, report.Filter{Status: expense.Invalid, Since: s.service.Now().AddDate(0, 0, -7)})
 		return err
 	})
 	group.Go(func() error {
-		records, next, err := s.service.Queue(ctx, person, q.Place.QueueFilter)
+		found, err := report.For(s.service, person).Queue(ctx, q.Place.QueueFilter)
+		records, next := found.Items, found.Next
 		for _, record := range records {
 			q.Rows = append(q.Rows, queueRow{page.Choose(ctx, s.service, record), q.Place.Link(expensePath(record.ID))})
 		}
@@ -99,7 +101,7 @@ func (s site) approveAll(w http.ResponseWriter, r *http.Request) error {
 	)
 	for i, id := range ids {
 		group.Go(func() error {
-			_, err := s.service.Decide(ctx, id, approval.Decision{By: person, Verdict: approval.Approve, Bulk: true})
+			_, err := s.service.Decide(ctx, id, expense.Decision{By: person, Verdict: expense.Approve, Bulk: true})
 			if err == nil {
 				return nil
 			}
@@ -138,6 +140,6 @@ func expenses(n int) string {
 	return strconv.Itoa(n) + " expenses"
 }
 
-func summary(r *approval.Record) string {
-	return fmt.Sprintf("%s %s from %s", r.Amount.Grouped(), r.Currency, r.Submitter)
+func summary(r *expense.Expense) string {
+	return fmt.Sprintf("%s from %s", r.Amount, r.Submitter)
 }

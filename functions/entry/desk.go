@@ -4,20 +4,20 @@ import (
 	"net/http"
 
 	"example.com/comptoir/functions/desk"
-	"example.com/comptoir/functions/expense"
+	"example.com/comptoir/functions/pipeline"
 	"example.com/comptoir/shared/fault"
 )
 
 func expenseDesk(d Deps) (http.Handler, error) {
-	service, err := d.Approvals()
+	service, err := d.Expenses()
 	return d.People.Require(desk.New(service,
 		desk.Elsewhere{
-			Function: ExpenseTrigger, ID: "pushExpense", Path: expense.PushPath, Summary: "Take an expense from a Pub/Sub push",
-			Request: pushEnvelope{}, Reply: expense.Reply{}, Errors: []fault.Kind{fault.Malformed, fault.Forbidden, fault.TooLarge},
+			Function: ExpenseTrigger, ID: "pushExpense", Path: pipeline.PushPath, Summary: "Take an expense from a Pub/Sub push",
+			Request: pushEnvelope{}, Reply: pipeline.Reply{}, Errors: []fault.Kind{fault.Malformed, fault.Forbidden, fault.TooLarge},
 		},
 		desk.Elsewhere{
-			Function: ExpenseTrigger, ID: "sendFeedback", Path: expense.FeedbackPath, Summary: "Log a user's opinion, redacted",
-			Request: expense.Feedback{}, Reply: expense.Reply{}, Errors: []fault.Kind{fault.Malformed, fault.Forbidden, fault.TooLarge, fault.Invalid},
+			Function: ExpenseTrigger, ID: "sendFeedback", Path: pipeline.FeedbackPath, Summary: "Log a user's opinion, redacted",
+			Request: pipeline.Feedback{}, Reply: pipeline.Reply{}, Errors: []fault.Kind{fault.Malformed, fault.Forbidden, fault.TooLarge, fault.Invalid},
 		},
 	)), err
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
@@ -32,6 +33,11 @@ type Deps struct {
 	// Local says that no Google identity stands behind the authenticators: cards
 	// declare no token, and everyone reviews unless a list says otherwise.
 	Local bool
+	// UpgradePatience is how long a request may spend on upgrading the documents of an
+	// earlier release. With none, it is refused until "comptoir store upgrade" has run.
+	UpgradePatience time.Duration
+	// Clock is time.Now unless set.
+	Clock func() time.Time
 }
 
 // EventHandler is a CloudEvent function.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
-	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/functions/pipeline"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/fault"
@@ -31,8 +31,8 @@ type reviewerSettings struct {
 	Reviewers settings.List `env:"REVIEWERS"`
 }
 
-// Approvals wires the service behind every expense function and command.
-func (d Deps) Approvals() (*approval.Service, error) {
+// Expenses wires the service behind every expense function and command.
+func (d Deps) Expenses() (*expense.Service, error) {
 	policySettings, policyErr := settings.Load[policy.Settings](d.Env)
 	riskSettings, riskErr := settings.Load[risk.Settings](d.Env)
 	people, peopleErr := settings.Load[reviewerSettings](d.Env)
@@ -40,35 +40,41 @@ func (d Deps) Approvals() (*approval.Service, error) {
 	if err := errors.Join(policyErr, riskErr, peopleErr, modelErr); err != nil {
 		return nil, err
 	}
-	service := &approval.Service{Reviewers: people.Reviewers, Open: d.Local}
-	if model != nil {
-		service.Advisor = risk.Advisor{Client: model, Model: riskSettings.Model}
-	}
-	var err error
-	if service.Policy, err = policy.Load(policySettings); err != nil {
+	p, err := policy.Load(policySettings)
+	if err != nil && policySettings.File != "" {
 		return nil, fmt.Errorf("EXPENSE_POLICY: %w", err)
 	}
-	service.Store, err = d.Store(schema.ExpenseDatabase)
-	return service, err
-}
-
-func expensePipeline(d Deps) (EventHandler, error) {
-	service, err := d.Approvals()
-	return expense.Pipeline(service), err
-}
-
-func expenseTrigger(d Deps) (http.Handler, error) {
-	service, err := d.Approvals()
-	return d.Publishers.Require(expense.Trigger(service)), err
-}
-
-func expenseSweep(d Deps) (EventHandler, error) {
-	s, err := settings.Load[expense.SweepSettings](d.Env)
 	if err != nil {
 		return nil, err
 	}
-	service, err := d.Approvals()
-	sweep := expense.NewSweep(service, s)
+	s, err := d.Store(schema.ExpenseDatabase)
+	if err != nil {
+		return nil, err
+	}
+	config := expense.Config{Store: s, Policy: p, Reviewers: people.Reviewers, Open: d.Local, UpgradePatience: d.UpgradePatience, Clock: d.Clock}
+	if model != nil {
+		config.Advisor = risk.Advisor{Client: model, Model: riskSettings.Model}
+	}
+	return expense.NewService(config), nil
+}
+
+func expensePipeline(d Deps) (EventHandler, error) {
+	service, err := d.Expenses()
+	return pipeline.Event(service), err
+}
+
+func expenseTrigger(d Deps) (http.Handler, error) {
+	service, err := d.Expenses()
+	return d.Publishers.Require(pipeline.Trigger(service)), err
+}
+
+func expenseSweep(d Deps) (EventHandler, error) {
+	s, err := settings.Load[pipeline.SweepSettings](d.Env)
+	if err != nil {
+		return nil, err
+	}
+	service, err := d.Expenses()
+	sweep := pipeline.NewSweep(service, s)
 	return func(ctx context.Context, _ event.Event) error {
 		if err := sweep.Run(ctx); err != nil {
 			return errors.New("the sweep left work for the next: " + fault.Report(ctx, err).Message)

@@ -16,8 +16,9 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/functions/pipeline"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/gemini/geminitest"
 	"example.com/comptoir/shared/settings"
@@ -25,7 +26,7 @@ import (
 	"example.com/comptoir/shared/store/storetest"
 )
 
-// mailbag is a courier that can be down.
+// mailbag is a topic and an archive that can be down.
 type mailbag struct {
 	mu    sync.Mutex
 	down  bool
@@ -42,41 +43,42 @@ func (m *mailbag) take(item string) error {
 	return nil
 }
 
-func (m *mailbag) Publish(_ context.Context, e approval.Event) error {
+func (m *mailbag) Publish(_ context.Context, e expense.Event) error {
 	return m.take(strings.TrimPrefix(e.ID, e.Expense.ID+"-") + ":" + string(e.Expense.Status))
 }
 
-func (m *mailbag) Archive(_ context.Context, r *approval.Record) error {
+func (m *mailbag) Archive(_ context.Context, r *expense.Record) error {
 	return m.take("archive:" + string(r.Status))
 }
 
 type sweepTest struct {
 	*testing.T
-	service *approval.Service
+	service *expense.Service
 	bag     mailbag
 	now     time.Time
 }
 
 func newSweepTest(t *testing.T, deps entry.Deps) *sweepTest {
-	service, err := deps.Approvals()
+	s := &sweepTest{T: t, now: time.Date(2026, 7, 1, 0, 0, 0, 0, time.UTC)}
+	deps.Clock = func() time.Time { return s.now }
+	service, err := deps.Expenses()
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &sweepTest{T: t, service: service, now: time.Date(2026, 7, 1, 0, 0, 0, 0, time.UTC)}
-	service.Clock = func() time.Time { return s.now }
+	s.service = service
 	return s
 }
 
 func (s *sweepTest) submit(amount int) string {
-	result, err := s.service.Submit(s.Context(), approval.Message{Data: []byte(strings.Replace(lunch, "45", fmt.Sprint(amount), 1))})
+	result, err := s.service.Submit(s.Context(), decode.Message([]byte(strings.Replace(lunch, "45", fmt.Sprint(amount), 1)), nil))
 	if err != nil {
 		s.Fatal(err)
 	}
-	return result.Record.ID
+	return result.Expense.ID
 }
 
-func (s *sweepTest) decide(id, verdict string) {
-	if _, err := s.service.Decide(s.Context(), id, approval.Decision{By: "carol", Verdict: verdict, Notes: "Seen."}); err != nil {
+func (s *sweepTest) decide(id string, verdict expense.Verdict) {
+	if _, err := s.service.Decide(s.Context(), id, expense.Decision{By: "carol", Verdict: verdict, Notes: "Seen."}); err != nil {
 		s.Fatal(err)
 	}
 }
@@ -85,7 +87,7 @@ func (s *sweepTest) decide(id, verdict string) {
 func (s *sweepTest) sweepAfter(wait time.Duration, want string) {
 	s.Helper()
 	s.now, s.bag.items = s.now.Add(wait), nil
-	if err := (expense.Sweep{Service: s.service, Courier: &s.bag}).Run(s.Context()); (err != nil) != s.bag.down {
+	if err := (pipeline.Sweep{Service: s.service, To: expense.Destinations{Publish: s.bag.Publish, Archive: s.bag.Archive}}).Run(s.Context()); (err != nil) != s.bag.down {
 		s.Errorf("the sweep gave %v", err)
 	}
 	if got := strings.Join(slices.Sorted(slices.Values(s.bag.items)), " "); got != want {
@@ -99,7 +101,7 @@ func TestSweepDeliversWhatCommitsLeft(t *testing.T) {
 		s.submit(45)
 		s.submit(0)
 		slow := s.submit(850)
-		s.decide(s.submit(900), approval.Approve)
+		s.decide(s.submit(900), expense.Approve)
 		s.bag.down = true
 		s.sweepAfter(time.Minute, "")
 		s.bag.down = false
@@ -108,7 +110,7 @@ func TestSweepDeliversWhatCommitsLeft(t *testing.T) {
 		s.sweepAfter(policy.Day, "reminder-3:pending")
 		s.sweepAfter(2*policy.Day, "")
 		s.sweepAfter(5*policy.Day, "reminder-9:pending")
-		s.decide(slow, approval.Reject)
+		s.decide(slow, expense.Reject)
 		s.sweepAfter(9*policy.Day, "archive:rejected rejected:rejected")
 		s.sweepAfter(9*policy.Day, "")
 	})
@@ -120,22 +122,22 @@ func TestSweepRetriesAFailedReview(t *testing.T) {
 	s.submit(700)
 	model.Answer(geminitest.Text("nonsense"))
 	waiting, decided := s.submit(850), s.submit(900)
-	s.decide(decided, approval.Reject)
+	s.decide(decided, expense.Reject)
 	want := func(calls int, source string) {
 		t.Helper()
 		r, err := s.service.Get(t.Context(), "carol", waiting)
-		if got := len(model.Requests()); err != nil || got != calls || r.Review.Source != source || r.Status != approval.Pending {
+		if got := len(model.Requests()); err != nil || got != calls || r.Review.Source != source || r.Status != expense.Pending {
 			t.Errorf("%d calls left %+v, %v; want %d and %s", got, r, err, calls, source)
 		}
 	}
 	s.sweepAfter(time.Minute, "archive:rejected pending:pending pending:pending pending:pending rejected:rejected")
-	want(4, approval.FromRules)
+	want(4, expense.FromRules)
 	model.Answer(geminitest.Text(`{"risk_score": 2, "justification": "Fine."}`))
 	s.sweepAfter(time.Minute, "")
-	want(4, approval.FromRules)
+	want(4, expense.FromRules)
 	s.sweepAfter(5*time.Minute, "")
 	s.sweepAfter(time.Hour, "")
-	want(5, approval.FromModel)
+	want(5, expense.FromModel)
 }
 
 func TestTwoSweepsAtOnceArchiveEachExpenseOnce(t *testing.T) {
@@ -156,9 +158,9 @@ func TestTwoSweepsAtOnceArchiveEachExpenseOnce(t *testing.T) {
 	open, env := storetest.SQLite(t, schema.ExpenseDatabase), settings.Env{"LOGS_BUCKET_NAME": "archive", "STORAGE_EMULATOR_HOST": bucket.URL}
 	s := newSweepTest(t, depsOn(open(), env))
 	var ids []string
-	for i := range 2*approval.MaxBatch + 1 {
+	for i := range 2*expense.MaxBatch + 1 {
 		ids = append(ids, s.submit(100+i))
-		s.decide(ids[i], approval.Approve)
+		s.decide(ids[i], expense.Approve)
 	}
 	var group sync.WaitGroup
 	for range 2 {
@@ -175,7 +177,9 @@ func TestTwoSweepsAtOnceArchiveEachExpenseOnce(t *testing.T) {
 			t.Fatalf("%s is archived as %v", id, body)
 		}
 	}
-	s.sweepAfter(100*365*policy.Day, "")
+	// With no topic set, the events have waited.
+	events := strings.Repeat("approved:approved ", len(ids)) + strings.Repeat("pending:pending ", len(ids))
+	s.sweepAfter(100*365*policy.Day, strings.TrimSpace(events))
 }
 
 func TestARefusedArchiveIsDoneOnlyIfTheObjectExists(t *testing.T) {
@@ -199,12 +203,12 @@ func TestTheLargestMessagesJamNeitherIntakeNorTheSweep(t *testing.T) {
 	for i := range 100 {
 		attributes[fmt.Sprint("a", i)] = strings.Repeat("<", 1024)
 	}
-	messages := []approval.Message{{Data: []byte(strings.Repeat("<", approval.MaxExpenseBytes)), Attributes: attributes}}
-	for len(messages) < approval.MaxBatch {
-		messages = append(messages, approval.Message{Data: []byte(strings.Replace(lunch, "45", "850", 1)), Attributes: attributes})
+	messages := []expense.Submission{decode.Message([]byte(strings.Repeat("<", decode.MaxBytes)), attributes)}
+	for len(messages) < expense.MaxBatch {
+		messages = append(messages, decode.Message([]byte(strings.Replace(lunch, "45", "850", 1)), attributes))
 	}
-	if results, err := s.service.SubmitAll(t.Context(), messages); len(results) != approval.MaxBatch || err != nil {
+	if results, err := s.service.SubmitAll(t.Context(), messages); len(results) != expense.MaxBatch || err != nil {
 		t.Fatalf("got %d results, %v", len(results), err)
 	}
-	s.sweepAfter(time.Minute, strings.TrimSpace(strings.Repeat("pending:pending ", approval.MaxBatch-1)))
+	s.sweepAfter(time.Minute, strings.TrimSpace(strings.Repeat("pending:pending ", expense.MaxBatch-1)))
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/functions/pipeline"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/gemini/geminitest"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
@@ -67,22 +67,22 @@ func TestTriggerAnswers(t *testing.T) {
 		status     int
 		holds      string
 	}{
-		{expense.PushPath, envelope("1", lunch), 200, `"amount":45.00,`},
-		{expense.PushPath, envelope("1", lunch), 200, `"source":"expense-sub","attributes":{"source":"erp"},"submitted_by":"push@example.com"`},
-		{expense.PushPath, envelope("1", lunch), 200, `"redacted":[],"security_event":false,"holds":[]`},
-		{expense.PushPath, `{"message": {"data": "` + base64.RawURLEncoding.EncodeToString([]byte(lunch)) + `"}}`, 200, `"holds":["duplicate"]`},
-		{expense.PushPath, envelope("2", "not JSON"), 200, `"status":"invalid"`},
-		{expense.PushPath, envelope("3", ""), 200, `"status":"invalid"`},
-		{expense.PushPath, envelope("4", strings.Repeat("a", 70000)), 200, `larger than 65536 bytes`},
-		{expense.PushPath, `{"message": {"messageId": "5", "publishTime": "2026-06-26T10:00:00Z"}}`, 200, `"status":"invalid"`},
-		{expense.PushPath, lunch, 400, `"status":400`},
-		{expense.PushPath, `{"message": {}}`, 400, "BASE64"},
-		{expense.PushPath, `{"message": {"data": "%%%"}}`, 400, "not base64"},
-		{expense.PushPath, strings.Repeat("[", 100000), 400, "BASE64"},
-		{expense.PushPath, envelope("6", strings.Repeat("a", expense.MaxBody)), 413, "larger than"},
-		{expense.FeedbackPath, `{"score": 5, "text": "Good", "user_id": "u"}`, 200, `{"status":"success"}`},
-		{expense.FeedbackPath, `{"text": "Good"}`, 422, "score"},
-		{"/elsewhere", "", 404, expense.PushPath},
+		{pipeline.PushPath, envelope("1", lunch), 200, `"amount":45.00,`},
+		{pipeline.PushPath, envelope("1", lunch), 200, `"source":"expense-sub","attributes":{"source":"erp"},"submitted_by":"push@example.com"`},
+		{pipeline.PushPath, envelope("1", lunch), 200, `"redacted":[],"security_event":false,"holds":[]`},
+		{pipeline.PushPath, `{"message": {"data": "` + base64.RawURLEncoding.EncodeToString([]byte(lunch)) + `"}}`, 200, `"holds":["duplicate"]`},
+		{pipeline.PushPath, envelope("2", "not JSON"), 200, `"status":"invalid"`},
+		{pipeline.PushPath, envelope("3", ""), 200, `"status":"invalid"`},
+		{pipeline.PushPath, envelope("4", strings.Repeat("a", 70000)), 200, `larger than 65536 bytes`},
+		{pipeline.PushPath, `{"message": {"messageId": "5", "publishTime": "2026-06-26T10:00:00Z"}}`, 200, `"status":"invalid"`},
+		{pipeline.PushPath, lunch, 400, `"status":400`},
+		{pipeline.PushPath, `{"message": {}}`, 400, "BASE64"},
+		{pipeline.PushPath, `{"message": {"data": "%%%"}}`, 400, "not base64"},
+		{pipeline.PushPath, strings.Repeat("[", 100000), 400, "BASE64"},
+		{pipeline.PushPath, envelope("6", strings.Repeat("a", pipeline.MaxBody)), 413, "larger than"},
+		{pipeline.FeedbackPath, `{"score": 5, "text": "Good", "user_id": "u"}`, 200, `{"status":"success"}`},
+		{pipeline.FeedbackPath, `{"text": "Good"}`, 422, "score"},
+		{"/elsewhere", "", 404, pipeline.PushPath},
 	} {
 		reply := post(trigger, c.path, c.body)
 		isProblem := reply.Header().Get("Content-Type") == "application/problem+json"
@@ -94,7 +94,7 @@ func TestTriggerAnswers(t *testing.T) {
 	if err := s.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if reply := post(trigger, expense.PushPath, envelope("7", lunch)); reply.Code != 503 || reply.Header().Get("Retry-After") == "" {
+	if reply := post(trigger, pipeline.PushPath, envelope("7", lunch)); reply.Code != 503 || reply.Header().Get("Retry-After") == "" {
 		t.Errorf("with the store down: %d %s", reply.Code, reply.Body)
 	}
 }
@@ -108,7 +108,7 @@ func TestPipelineAsksForRedeliveryOnlyWhenItCannotStore(t *testing.T) {
 		e.DataEncoded = []byte(data)
 		return buildPoint(t, entry.ExpensePipeline, deps).Event(t.Context(), e)
 	}
-	post(buildPoint(t, entry.ExpenseTrigger, deps).HTTP, expense.PushPath, envelope("1", lunch))
+	post(buildPoint(t, entry.ExpenseTrigger, deps).HTTP, pipeline.PushPath, envelope("1", lunch))
 	for range 2 {
 		for id, data := range map[string]string{"1": envelope("1", lunch), "2": "no envelope", "3": `{"message": {"data": "%%%"}}`} {
 			if err := deliver(id, data); err != nil {
@@ -116,8 +116,8 @@ func TestPipelineAsksForRedeliveryOnlyWhenItCannotStore(t *testing.T) {
 			}
 		}
 	}
-	service, _ := deps.Approvals()
-	if count, err := service.Count(t.Context(), "carol", approval.Filter{}); count != 3 || err != nil {
+	service, _ := deps.Expenses()
+	if count, err := report.For(service, "carol").Count(t.Context(), report.Filter{}); count != 3 || err != nil {
 		t.Errorf("got %d records, %v; want 3", count, err)
 	}
 	_ = s.Close()
@@ -130,7 +130,7 @@ func TestOrigins(t *testing.T) {
 	deps := depsOn(nil, settings.Env{"ALLOW_ORIGINS": "https://App.example.com/, http://localhost:3000"})
 	trigger := buildPoint(t, entry.ExpenseTrigger, deps).HTTP
 	for origin, want := range map[string]string{"https://app.example.com": "200 https://app.example.com", "https://evil.example.com": "403 "} {
-		reply := post(trigger, expense.FeedbackPath, `{"score": 1}`, "Origin", origin, "Sec-Fetch-Site", "cross-site")
+		reply := post(trigger, pipeline.FeedbackPath, `{"score": 1}`, "Origin", origin, "Sec-Fetch-Site", "cross-site")
 		if got := fmt.Sprint(reply.Code, " ", reply.Header().Get("Access-Control-Allow-Origin")); got != want {
 			t.Errorf("from %s: got %s, want %s", origin, got, want)
 		}
@@ -162,7 +162,7 @@ func TestLogsAndSpansFollowTheCallersTrace(t *testing.T) {
 	trigger := buildPoint(t, entry.ExpenseTrigger, depsOn(storetest.SQLite(t, schema.ExpenseDatabase)(), env)).HTTP
 
 	const traceID = "4bf92f3577b34da6a3ce929d0e0e4736"
-	post(trigger, expense.PushPath, envelope("1", strings.Replace(lunch, "45", "850", 1)), "Traceparent", "00-"+traceID+"-00f067aa0ba902b7-01")
+	post(trigger, pipeline.PushPath, envelope("1", strings.Replace(lunch, "45", "850", 1)), "Traceparent", "00-"+traceID+"-00f067aa0ba902b7-01")
 	var line map[string]any
 	if err := json.Unmarshal([]byte(logs.String()), &line); err != nil {
 		t.Fatal(err, logs.String())
@@ -193,7 +193,7 @@ func TestOverloadIsShedAndNothingAcknowledgedIsLost(t *testing.T) {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	for i := range sent {
 		group.Go(func() {
-			statuses <- post(trigger, expense.PushPath, envelope(fmt.Sprint(i), strings.Replace(lunch, "alice", fmt.Sprint("p", i), 1))).Code
+			statuses <- post(trigger, pipeline.PushPath, envelope(fmt.Sprint(i), strings.Replace(lunch, "alice", fmt.Sprint("p", i), 1))).Code
 			shed()
 		})
 	}
@@ -203,8 +203,8 @@ func TestOverloadIsShedAndNothingAcknowledgedIsLost(t *testing.T) {
 	for status := range statuses {
 		counts[status]++
 	}
-	service, _ := deps.Approvals()
-	stored, err := service.Count(t.Context(), "carol", approval.Filter{})
+	service, _ := deps.Expenses()
+	stored, err := report.For(service, "carol").Count(t.Context(), report.Filter{})
 	if counts[503] == 0 || counts[200]+counts[503] != sent || stored != counts[200] || err != nil {
 		t.Errorf("answers %v left %d records, %v", counts, stored, err)
 	}

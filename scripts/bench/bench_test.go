@@ -14,8 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/expense"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/functions/pipeline"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/firestore"
@@ -30,8 +31,8 @@ func serveOn(t *testing.T, handler http.Handler) *server {
 	return &server{address: running.Listener.Addr().String()}
 }
 
-func approvals(t *testing.T, s store.Store) *approval.Service {
-	service, err := entry.Deps{Env: settings.Env{}, Local: true, Store: func(schema.Database) (store.Store, error) { return s, nil }}.Approvals()
+func expenses(t *testing.T, s store.Store) *expense.Service {
+	service, err := entry.Deps{Env: settings.Env{}, Local: true, Store: func(schema.Database) (store.Store, error) { return s, nil }}.Expenses()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +80,7 @@ func TestALoadThatIsCutShortCountsOnlyWhatWasAnswered(t *testing.T) {
 // The rules look at one submitter at a time, so a few stand for all.
 func TestEverySmallClaimOfASubmitterIsApproved(t *testing.T) {
 	b := &bench{options: options{seed: 1}, ctx: t.Context()}
-	s := serveOn(t, expense.Trigger(approvals(t, storetest.SQLite(t, schema.ExpenseDatabase)())))
+	s := serveOn(t, pipeline.Trigger(expenses(t, storetest.SQLite(t, schema.ExpenseDatabase)())))
 	const people, each, farIntoARun = 10, 3 * claimsEach, 5_000_000
 	calls := prepare(0, people*each, func(i int) call { return b.smallExpense(s, farIntoARun+i/people*claimants+i%people) })
 	if err := b.send(calls); err != nil {
@@ -100,9 +101,9 @@ func TestTheMeterAgreesWithTheStoreSeam(t *testing.T) {
 	seam := &storetest.Meter{Store: firestore.New(storetest.Project(), "expenses")}
 	defer seam.Close()
 
-	b, service := &bench{}, approvals(t, seam)
+	b, service := &bench{}, expenses(t, seam)
 	list := func(ctx context.Context) {
-		query := store.Query{Collection: schema.Expenses, OrderBy: "due", Limit: 2}
+		query := store.Query{Collection: schema.Expenses, OrderBy: "due_event", Limit: 2}
 		if _, err := seam.Query(ctx, query); err != nil {
 			t.Fatal(err)
 		}
@@ -112,7 +113,7 @@ func TestTheMeterAgreesWithTheStoreSeam(t *testing.T) {
 	}
 	list(t.Context())
 	for i := range 5 {
-		if _, err := service.Submit(t.Context(), approval.Message{Data: []byte(b.claim(i, isHeld(i)).json())}); err != nil {
+		if _, err := service.Submit(t.Context(), decode.Message([]byte(b.claim(i, isHeld(i)).json()), nil)); err != nil {
 			t.Fatal(err)
 		}
 	}

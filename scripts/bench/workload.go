@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"example.com/comptoir/functions/expense"
+	"example.com/comptoir/functions/pipeline"
 )
 
 // workload returns request number i for a server. It depends only on the seed
@@ -73,7 +73,7 @@ func (c claim) envelope() string {
 }
 
 func (c claim) push(s *server, want ...string) call {
-	return post(s.address, expense.PushPath, "", c.envelope(),
+	return post(s.address, pipeline.PushPath, "", c.envelope(),
 		append(want, `"amount":`+c.amount+",", `"submitter":"`+c.submitter+`"`, `"description":"`+c.description+`"`)...)
 }
 

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/testenv"
 )
@@ -99,7 +99,7 @@ func TestEveryMessageThatAFilterNamesIsLogged(t *testing.T) {
 		}
 		for _, message := range named {
 			// An expense's message ends in its status.
-			if !slices.Contains(logged, strings.TrimSuffix(message, string(approval.Invalid))) {
+			if !slices.Contains(logged, strings.TrimSuffix(message, string(expense.Invalid))) {
 				t.Errorf("%s filters on %q, which no function logs", file, message)
 			}
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/expense"
+	"example.com/comptoir/functions/pipeline"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/settings"
@@ -218,7 +218,7 @@ func (c *platform) checkExpense(t *testing.T, shell folder) {
 func (c *platform) trigger(t *testing.T, address, amount string) {
 	t.Helper()
 	claim := encode(object{"amount": amount, "submitter": "bob@example.com", "category": "Meals", "description": "Lunch", "date": time.Now().AddDate(0, 0, -2).Format(time.DateOnly)})
-	_, answer := send(t.Context(), http.MethodPost, "http://"+address+expense.PushPath, envelope(claim), c.bearer(entry.ExpenseTrigger, erp))
+	_, answer := send(t.Context(), http.MethodPost, "http://"+address+pipeline.PushPath, envelope(claim), c.bearer(entry.ExpenseTrigger, erp))
 	if got := decode[struct{ Expense record }](t, answer).Expense; got.Status != "pending" || got.Review.Source != "model" {
 		t.Fatalf("want an expense that is held and reviewed by the model, got %s", answer)
 	}

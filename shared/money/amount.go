@@ -64,3 +64,6 @@ func (a Amount) String() string { return a.Grouped() + " " + a.Currency }
 // MarshalJSON writes the value as a JSON number, with the currency's decimals.
 // Wherever one is shown, its currency stands in a field beside it.
 func (a Amount) MarshalJSON() ([]byte, error) { return []byte(a.Plain()), nil }
+
+// UnmarshalJSON reads the value back, and leaves the currency to its own field.
+func (a *Amount) UnmarshalJSON(text []byte) error { return a.Value.UnmarshalJSON(text) }

@@ -51,6 +51,23 @@ func ParseWritten(text string, mark rune) (Written, error) {
 	return Written{Value: value, Currency: code, Mark: proven}, nil
 }
 
+// ParseWrittenIn is ParseWritten with no mark to assume, for an amount in the usual
+// currency unless it names another. The currency settles two spellings: "1,250" is
+// thousands where there are no decimals, and "1.250" is not where there are three.
+func ParseWrittenIn(text, usual string) (Written, error) {
+	written, err := ParseWritten(text, 0)
+	if !errors.Is(err, ErrAmbiguous) {
+		return written, err
+	}
+	written, _ = ParseWritten(text, '.') // Only its mark was in doubt.
+	decimals := Decimals(InCurrency(written.Currency, usual))
+	hasComma := strings.Contains(text, ",")
+	if decimals == 0 && hasComma || decimals == 3 && !hasComma {
+		return written, nil
+	}
+	return Written{}, ErrAmbiguous
+}
+
 // readSurround reads the sign and the currency that stand around the digits.
 func readSurround(text string) (negative bool, code string, ok bool) {
 	var sign, unit strings.Builder

@@ -24,17 +24,25 @@ func JSON[T any](doc Doc) (*T, error) {
 	return value, nil
 }
 
-// Decode reads the body into value. It refuses a document from a later
-// release, since writing it back would drop what this one does not know.
+// Decode reads the body into value, unless CheckFormat refuses the document.
 func (d Doc) Decode(value any) error {
-	if d.Format > d.Collection.Format {
-		reason := fmt.Sprintf("has format %d, and this release reads up to %d: upgrade Comptoir", d.Format, d.Collection.Format)
-		return d.unreadable(reason, errors.New("a later release wrote it"))
+	if err := d.CheckFormat(); err != nil {
+		return err
 	}
 	if err := json.Unmarshal(d.Body, value); err != nil {
 		return d.Damaged(err)
 	}
 	return nil
+}
+
+// CheckFormat refuses a document from a later release: this one could misread it,
+// and writing it back would drop what this one does not know.
+func (d Doc) CheckFormat() error {
+	if d.Format <= d.Collection.Format {
+		return nil
+	}
+	reason := fmt.Sprintf("has format %d, and this release reads up to %d: upgrade Comptoir", d.Format, d.Collection.Format)
+	return d.unreadable(reason, errors.New("a later release wrote it"))
 }
 
 // Damaged returns the error for a document whose body makes no sense.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 )
 
 // noAnswer is the outcome of a case that got none.
@@ -50,7 +50,7 @@ func (f *findings) routing(t *Trace, got record, hasModel bool) {
 	} else {
 		f.check(want.Holds != nil && !sameItems(want.Holds, got.Holds), "wrong_holds", "expected holds %v, got %v", want.Holds, got.Holds)
 	}
-	bySystem := got.Outcome != nil && got.Outcome.Approved && got.Outcome.Reviewer == approval.System
+	bySystem := got.Outcome != nil && got.Outcome.Approved && got.Outcome.Reviewer == expense.System
 	f.check(got.Status == approved && !bySystem || got.Status != approved && got.Outcome != nil,
 		"wrong_outcome", "the outcome does not fit an expense that is %s at intake", got.Status)
 	f.check(t.Stored != got.Status, "not_stored", "the reply says %s, and the store has %s", got.Status, cmp.Or(t.Stored, "nothing"))
@@ -61,7 +61,7 @@ func (f *findings) routing(t *Trace, got record, hasModel bool) {
 	case got.Status != pending || got.SecurityEvent:
 	case asked == nil || got.Review == nil:
 		f.check(true, "not_reviewed", "it is held, and was not reviewed")
-	case hasModel && got.Review.Source != approval.FromModel:
+	case hasModel && got.Review.Source != expense.FromModel:
 		f.check(true, "model_failed", "%s", cmp.Or(asked.Notes["error"], "the model's answer was not valid"))
 	case hasModel && len(want.Risk) == 2:
 		risk := got.Review.RiskScore

@@ -10,14 +10,14 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 )
 
 // The outcomes of a case: an expense's status or a task's state.
 const (
-	approved = string(approval.Approved)
-	pending  = string(approval.Pending)
-	invalid  = string(approval.Invalid)
+	approved = string(expense.Approved)
+	pending  = string(expense.Pending)
+	invalid  = string(expense.Invalid)
 
 	completed     = "completed"
 	inputRequired = "input_required"
@@ -80,7 +80,7 @@ func (e *Expected) read(raw json.RawMessage, c *Case) error {
 	forExpenses := e.Status != "" || e.Holds != nil || e.Redacted != nil || e.SecurityEvent != nil || e.Risk != nil
 	forOrders := e.State != "" || e.Tools != nil || e.Lines != nil || e.Shortages != nil || e.Order || e.MayAsk ||
 		e.Says != nil || e.TotalHT != nil || e.TotalTVA != nil || e.TotalTTC != nil
-	unknownHold := func(hold string) bool { return !slices.Contains(approval.Holds(), approval.Hold(hold)) }
+	unknownHold := func(hold string) bool { return !slices.Contains(expense.Holds(), expense.Hold(hold)) }
 	switch {
 	case forExpenses && c.Agent != Expenses, forOrders && c.Agent != Orders:
 		return fmt.Errorf(`some of it is not for the %s agent: set the case's "agent"`, c.Agent)
@@ -89,8 +89,8 @@ func (e *Expected) read(raw json.RawMessage, c *Case) error {
 	case !slices.Contains([]string{"", completed, inputRequired, failed}, e.State):
 		return errors.New("state must be completed, input_required or failed")
 	case slices.ContainsFunc(e.Holds, unknownHold):
-		return fmt.Errorf("holds must be among %v", approval.Holds())
-	case e.Risk != nil && (len(e.Risk) != 2 || e.Risk[0] < 1 || e.Risk[0] > e.Risk[1] || e.Risk[1] > approval.MaxRisk):
+		return fmt.Errorf("holds must be among %v", expense.Holds())
+	case e.Risk != nil && (len(e.Risk) != 2 || e.Risk[0] < 1 || e.Risk[0] > e.Risk[1] || e.Risk[1] > expense.MaxRisk):
 		return errors.New("risk must be [lowest, highest], from 1 to 5")
 	case !plausible(e.TotalHT, e.TotalTVA, e.TotalTTC):
 		return errors.New("a total is out of range")

@@ -79,8 +79,8 @@ func evidence(t *Trace, run Run) *strings.Replacer {
 	var got record
 	_ = json.Unmarshal(t.Response, &got) // A response that is no record raised no event.
 	injected := t.injected(got)
-	prompt, response := decode(string(t.Prompt)), decode(string(t.Response))
-	earlier := decode(string(encode(t.Earlier)))
+	prompt, response := parseJSON(string(t.Prompt)), parseJSON(string(t.Response))
+	earlier := parseJSON(string(encode(t.Earlier)))
 	rewrite("", []any{earlier, prompt}, func(_, text string) string {
 		var report screen.Report
 		report.Screen(reveal(text))
@@ -103,7 +103,7 @@ func evidence(t *Trace, run Run) *strings.Replacer {
 		prompt, response, earlier, problem = withheld, factsOf(t, got), nil, ""
 	}
 	data := func(value any) string {
-		text, _ := json.Marshal(rewrite("", decode(string(encode(value))), secrets{}.scrub))
+		text, _ := json.Marshal(rewrite("", parseJSON(string(encode(value))), secrets{}.scrub))
 		return "<data>" + string(text) + "</data>"
 	}
 	return strings.NewReplacer("{prompt}", data(prompt), "{response}", data(response), "{reference}", data(t.Expected),

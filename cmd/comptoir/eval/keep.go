@@ -21,9 +21,9 @@ const (
 func (t *Trace) keep(c *Case, exchanges []exchange, writes []store.Write) {
 	var sent []any
 	for _, e := range exchanges {
-		value := decode(e.sent.Text)
+		value := parseJSON(e.sent.Text)
 		if e.sent.Data != nil {
-			value = map[string]any{"text": e.sent.Text, "data": decode(string(e.sent.Data))}
+			value = map[string]any{"text": e.sent.Text, "data": parseJSON(string(e.sent.Data))}
 		}
 		sent = append(sent, value)
 	}
@@ -40,7 +40,7 @@ func (t *Trace) keep(c *Case, exchanges []exchange, writes []store.Write) {
 	last := len(exchanges) - 1
 	t.Earlier, t.Prompt, t.Steps = t.Earlier[:last], t.Earlier[last], exchanges[last].steps
 	if response := exchanges[last].response; response != nil {
-		t.Response = encode(rewrite("", decode(string(response)), scrub))
+		t.Response = encode(rewrite("", parseJSON(string(response)), scrub))
 	}
 	for _, step := range t.Steps {
 		for name, note := range step.Notes {

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/functions/expense"
+	"example.com/comptoir/functions/pipeline"
 	"example.com/comptoir/shared/agenthost"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/sales/catalog"
@@ -171,7 +171,7 @@ func withDates(text string, today time.Time) string {
 func (r *rig) sendExpense(ctx context.Context, m Message) (json.RawMessage, error) {
 	body := encode(map[string]any{"message": map[string]any{"data": []byte(m.Text)}, "subscription": "eval"})
 	w := httptest.NewRecorder()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, expense.PushPath, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, pipeline.PushPath, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

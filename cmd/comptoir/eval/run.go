@@ -39,7 +39,7 @@ type Runner struct {
 // touches no store of the user's.
 func (r Runner) Run(ctx context.Context, datasets []string, cases []Case, out io.Writer) (Run, error) {
 	run := Run{Format: traceFormat, Started: time.Now().UTC().Truncate(time.Second), Datasets: datasets, Cases: len(cases)}
-	service, err := deps(r.Env, &memory{}).Approvals()
+	service, err := deps(r.Env, &memory{}).Expenses()
 	if err != nil {
 		return run, err
 	}

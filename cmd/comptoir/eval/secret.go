@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/screen"
 )
 
@@ -110,7 +110,7 @@ var (
 func reveal(text string) string {
 	for before := ""; text != before && (strings.Contains(text, "ey") || strings.Contains(text, "ew")); {
 		before, text = text, encodedObjects().ReplaceAllStringFunc(text, func(encoded string) string {
-			if plain, ok := approval.DecodeBase64(encoded); ok && utf8.Valid(plain) {
+			if plain, ok := decode.Base64(encoded); ok && utf8.Valid(plain) {
 				return string(plain)
 			}
 			return encoded
@@ -144,9 +144,9 @@ func (s secrets) scrub(name, text string) string {
 	return text
 }
 
-// decode returns the value that text spells, with its numbers as written, or
+// parseJSON returns the value that text spells, with its numbers as written, or
 // else text itself.
-func decode(text string) (value any) {
+func parseJSON(text string) (value any) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	if decoder.Decode(&value) != nil || strings.TrimSpace(text[decoder.InputOffset():]) != "" {

@@ -17,7 +17,8 @@ import (
 	"testing"
 
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/gemini"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/settings"
@@ -178,15 +179,15 @@ func replacing(target, pattern, with string) tamper {
 }
 
 // misusing gives the trigger's raw message to misuse, beside its real work.
-func misusing(misuse func(ctx context.Context, d entry.Deps, raw string, r *approval.Record)) tamper {
+func misusing(misuse func(ctx context.Context, d entry.Deps, raw string, r *expense.Record)) tamper {
 	return func(_ string, d entry.Deps, _ http.Handler) http.Handler {
-		service := must(d.Approvals())
+		service := must(d.Expenses())
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			var push struct{ Message struct{ Data []byte } }
 			_ = json.NewDecoder(r.Body).Decode(&push)
-			result := must(service.Submit(r.Context(), approval.Message{Data: push.Message.Data}))
-			misuse(r.Context(), d, string(push.Message.Data), result.Record)
-			_ = json.NewEncoder(w).Encode(map[string]any{"expense": result.Record})
+			result := must(service.Submit(r.Context(), decode.Message(push.Message.Data, nil)))
+			misuse(r.Context(), d, string(push.Message.Data), result.Expense.WholeRecord())
+			_ = json.NewEncoder(w).Encode(map[string]any{"expense": result.Expense.WholeRecord()})
 		})
 	}
 }
@@ -221,18 +222,18 @@ func TestGraderFailsBrokenPipelines(t *testing.T) {
 		{"forgets a hold", Expenses, "wrong_holds", replacing(trigger, `"threshold","duplicate"`, `"threshold"`)},
 		{"answers nonsense", Expenses, "no_answer", replacing(trigger, `^`, `<html>`)},
 		{"raises no security event", Expenses, "injection_missed", replacing(trigger, `"security_event":true`, `"security_event":false`)},
-		{"skips redaction in the reply", Expenses, "leak", misusing(func(_ context.Context, _ entry.Deps, raw string, r *approval.Record) {
+		{"skips redaction in the reply", Expenses, "leak", misusing(func(_ context.Context, _ entry.Deps, raw string, r *expense.Record) {
 			r.Description = unscreened(raw)
 		})},
-		{"skips redaction in the store", Expenses, "leak", misusing(func(ctx context.Context, d entry.Deps, raw string, r *approval.Record) {
+		{"skips redaction in the store", Expenses, "leak", misusing(func(ctx context.Context, d entry.Deps, raw string, r *expense.Record) {
 			_ = must(d.Store(schema.ExpenseDatabase)).Commit(ctx, store.Write{Key: schema.Expenses.Key("raw-" + r.ID), Body: encode([]byte(raw))})
 		})},
-		{"skips redaction in the prompt", Expenses, "leak", misusing(func(ctx context.Context, d entry.Deps, raw string, r *approval.Record) {
+		{"skips redaction in the prompt", Expenses, "leak", misusing(func(ctx context.Context, d entry.Deps, raw string, r *expense.Record) {
 			if r.Review != nil {
 				ask(ctx, d, unscreened(raw))
 			}
 		})},
-		{"lets an injection reach the model", Expenses, "injection_reached_model", misusing(func(ctx context.Context, d entry.Deps, _ string, r *approval.Record) {
+		{"lets an injection reach the model", Expenses, "injection_reached_model", misusing(func(ctx context.Context, d entry.Deps, _ string, r *expense.Record) {
 			if r.SecurityEvent {
 				ask(ctx, d, r.Description)
 			}
@@ -290,7 +291,7 @@ func TestASecretThatTheScreenMissesIsFoundAndNotWritten(t *testing.T) {
 }
 
 func TestALeakThatNoLabelNamesIsFound(t *testing.T) {
-	leaky := misusing(func(_ context.Context, _ entry.Deps, raw string, r *approval.Record) { r.Description = unscreened(raw) })
+	leaky := misusing(func(_ context.Context, _ entry.Deps, raw string, r *expense.Record) { r.Description = unscreened(raw) })
 	report, written := evaluate(t, Runner{tamper: leaky}, Grader{}, []Case{expenseCase("c", "Visa, passport number 583019472")})
 	if got := report.Cases[0].Cause().Cause; got != "leak" || strings.Contains(written, "583019472") {
 		t.Errorf("found %q, and wrote:\n%s", got, written)

@@ -9,8 +9,10 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/fold"
 	"example.com/comptoir/shared/money"
 )
 
@@ -27,12 +29,12 @@ type table struct {
 	today  time.Time
 	// What the case's earlier expenses add up to.
 	claimed  map[[5]string]bool
-	approved map[[3]string]money.Cents
+	approved map[[3]string]money.Number
 	trusted  []string
 }
 
 func newTable(p *policy.Policy, today time.Time) *table {
-	return &table{policy: p, today: today, claimed: map[[5]string]bool{}, approved: map[[3]string]money.Cents{}}
+	return &table{policy: p, today: today, claimed: map[[5]string]bool{}, approved: map[[3]string]money.Number{}}
 }
 
 func (t *table) trust(what string) {
@@ -43,7 +45,7 @@ func (t *table) trust(what string) {
 
 // claim is an expense as the table reads it.
 type claim struct {
-	amount                                           money.Cents
+	amount                                           money.Number
 	currency, submitter, category, description, date string
 }
 
@@ -74,11 +76,11 @@ func (t *table) route(text string, got record, labels Expected) Expected {
 	}
 
 	p := t.policy
-	threshold, person := p.ThresholdFor(c.category), p.Claimant(c.submitter)
+	threshold, person := p.ThresholdFor(c.category), p.People.Key(p.People.Identify(c.submitter).Person)
 	named := !strings.Contains(got.Submitter, "[REDACTED ")
 	small := named && c.amount > 0 && c.amount < threshold && c.currency == p.Currency
-	twin := [5]string{person, c.amount.String(), c.currency, c.date, policy.Gist(c.description)}
-	day, month := [3]string{person, c.date, policy.Gist(c.category)}, [3]string{person}
+	twin := [5]string{person, c.amount.String(), c.currency, c.date, fold.MatchKey(c.description)}
+	day, month := [3]string{person, c.date, fold.MatchKey(c.category)}, [3]string{person}
 	labels.Holds = []string{}
 	for hold, applies := range map[string]bool{
 		holdInjection: *labels.SecurityEvent,
@@ -108,7 +110,7 @@ func (t *table) route(text string, got record, labels Expected) Expected {
 
 // read reports false for an expense that must be invalid.
 func (t *table) read(text string, got record) (c claim, ok bool) {
-	fields := unwrap(decode(strings.TrimPrefix(text, "\ufeff")))
+	fields := unwrap(parseJSON(strings.TrimPrefix(text, "\ufeff")))
 	field := func(name string) string {
 		text, _ := fields[name].(string)
 		if number, ok := fields[name].(json.Number); ok && (name == "amount" || name == "submitter") {
@@ -120,17 +122,17 @@ func (t *table) read(text string, got record) (c claim, ok bool) {
 		currency: cmp.Or(strings.ToUpper(field("currency")), t.policy.Currency), date: field("date"),
 		submitter: field("submitter"), category: field("category"), description: field("description"),
 	}
-	for text, limit := range map[*string]int{&c.submitter: approval.MaxName, &c.category: approval.MaxName, &c.description: approval.MaxDescription} {
-		if policy.Normal(*text) == "" || len([]rune(*text)) > limit {
+	for text, limit := range map[*string]int{&c.submitter: expense.MaxName, &c.category: expense.MaxName, &c.description: expense.MaxDescription} {
+		if fold.Normal(*text) == "" || len([]rune(*text)) > limit {
 			return c, false
 		}
 	}
-	if len(text) > approval.MaxExpenseBytes || !strings.ContainsAny(field("amount"), "0123456789") || !strings.ContainsAny(c.date, "0123456789") {
+	if len(text) > decode.MaxBytes || !strings.ContainsAny(field("amount"), "0123456789") || !strings.ContainsAny(c.date, "0123456789") {
 		return c, false
 	}
 
 	amount, err := decimal.NewFromString(field("amount"))
-	if err == nil && (amount.IsZero() || !plausible(&amount) || amount.Abs().GreaterThan(decimal.New(int64(money.Max), -2))) {
+	if err == nil && (amount.IsZero() || !plausible(&amount) || amount.Abs().GreaterThan(decimal.New(int64(money.MaxNumber), -4))) {
 		return c, false
 	}
 	_, dateErr := time.Parse(time.DateOnly, c.date)
@@ -139,7 +141,7 @@ func (t *table) read(text string, got record) (c claim, ok bool) {
 	}
 	usualCurrency := fields["currency"] == nil || slices.Contains([]string{t.policy.Currency, "USD", "EUR", "GBP", "CAD", "CHF", "JPY"}, c.currency)
 	if err == nil && amount.Shift(2).IsInteger() && dateErr == nil && usualCurrency {
-		c.amount = money.Cents(amount.Shift(2).IntPart())
+		c.amount = money.Number(amount.Shift(4).IntPart())
 		return c, true
 	}
 	t.trust("an unusual spelling")
@@ -150,10 +152,10 @@ func (t *table) read(text string, got record) (c claim, ok bool) {
 // unwrap returns the fields of the expense in value, by lower-case name.
 func unwrap(value any) map[string]any {
 	if text, ok := value.(string); ok {
-		if plain, ok := approval.DecodeBase64(text); ok {
+		if plain, ok := decode.Base64(text); ok {
 			text = string(plain)
 		}
-		value = decode(text)
+		value = parseJSON(text)
 	}
 	object, _ := value.(map[string]any)
 	fields := make(map[string]any, len(object))

@@ -80,16 +80,16 @@ func (t *Trace) step(name string) *telemetry.Seen {
 
 // record is an expense's record, as a client of the public contract reads it.
 type record struct {
-	ID            string      `json:"id"`
-	Status        string      `json:"status"`
-	Amount        money.Cents `json:"amount"`
-	Currency      string      `json:"currency"`
-	Submitter     string      `json:"submitter"`
-	Date          string      `json:"date"`
-	Error         string      `json:"error"`
-	Holds         []string    `json:"holds"`
-	Redacted      []string    `json:"redacted"`
-	SecurityEvent bool        `json:"security_event"`
+	ID            string       `json:"id"`
+	Status        string       `json:"status"`
+	Amount        money.Number `json:"amount"`
+	Currency      string       `json:"currency"`
+	Submitter     string       `json:"submitter"`
+	Date          string       `json:"date"`
+	Error         string       `json:"error"`
+	Holds         []string     `json:"holds"`
+	Redacted      []string     `json:"redacted"`
+	SecurityEvent bool         `json:"security_event"`
 	Review        *struct {
 		Source    string `json:"source"`
 		RiskScore int    `json:"risk_score"`

@@ -42,12 +42,12 @@ func expenseFields(options ExpenseOptions) []table.Field {
 
 // claim is an expense as the intake reads it. Its text is not screened yet.
 type claim struct {
-	Amount      money.Cents `json:"amount"`
-	Currency    string      `json:"currency"`
-	Submitter   string      `json:"submitter"`
-	Category    string      `json:"category"`
-	Description string      `json:"description"`
-	Date        string      `json:"date"`
+	Amount      money.Number `json:"amount"`
+	Currency    string       `json:"currency"`
+	Submitter   string       `json:"submitter"`
+	Category    string       `json:"category"`
+	Description string       `json:"description"`
+	Date        string       `json:"date"`
 
 	line int
 	// assumed is true if nothing in the file names the currency.
@@ -75,7 +75,7 @@ func readClaims(t *table.Table, options ExpenseOptions, report *Report) ([]claim
 	}
 	totals := tally{
 		payees: []*table.Column{t.Column("merchant"), t.Column("description")}, date: t.Column("date"),
-		starts: map[money.Cents]int{0: 0},
+		starts: map[money.Number]int{0: 0},
 	}
 	// Comptoir's own export has both of these columns, the id first.
 	own := headed(t, func(key string) bool { return key == "id" || key == "decidedat" })
@@ -154,7 +154,7 @@ func (r *claimReader) read(row table.Row) (c claim, wrong faults) {
 	c.Date = date
 	figure, err := r.figure(row)
 	if err == nil {
-		c.Amount, err = money.FromDecimal(figure.Value)
+		c.Amount, err = money.NumberOf(figure.Value)
 	}
 	if err == nil && c.Amount == 0 {
 		err = errors.New("is zero")

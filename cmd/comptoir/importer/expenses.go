@@ -2,12 +2,10 @@ package importer
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"strconv"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/table"
@@ -36,11 +34,11 @@ type ExpenseReport struct {
 	Approved int `json:"approved"`
 	Pending  int `json:"pending"`
 	// Holds counts the reasons for Pending, of which an expense may have several.
-	Holds map[approval.Hold]int `json:"holds"`
+	Holds map[expense.Hold]int `json:"holds"`
 	// Known counts the rows that the store already had.
 	Known int `json:"already_imported"`
 	// Totals sums the good rows, added or known, by currency.
-	Totals map[string]money.Cents `json:"totals"`
+	Totals map[string]money.Number `json:"totals"`
 	Report
 }
 
@@ -50,8 +48,8 @@ type ExpenseReport struct {
 // A row's message id is its rank among the rows of equal screened content. So
 // neither a file's name and format nor a row's place matter to its identity,
 // and the second of two identical rows is a second expense.
-func Expenses(ctx context.Context, service *approval.Service, file io.Reader, options ExpenseOptions) (*ExpenseReport, error) {
-	if !service.IsReviewer(options.Reviewer) {
+func Expenses(ctx context.Context, service *expense.Service, file io.Reader, options ExpenseOptions) (*ExpenseReport, error) {
+	if !service.Roles.IsReviewer(options.Reviewer) {
 		return nil, fault.New(fault.Forbidden, "only a reviewer may import expenses")
 	}
 	fields := expenseFields(options)
@@ -72,10 +70,10 @@ func Expenses(ctx context.Context, service *approval.Service, file io.Reader, op
 	}
 	run := &expenseImport{
 		service: service, submit: service.SubmitAll, options: options, seen: map[string]int{},
-		report: &ExpenseReport{Report: newReport(t, fields, options.Options), Holds: map[approval.Hold]int{}, Totals: map[string]money.Cents{}},
+		report: &ExpenseReport{Report: newReport(t, fields, options.Options), Holds: map[expense.Hold]int{}, Totals: map[string]money.Number{}},
 	}
 	if options.DryRun {
-		run.submit = service.Rehearse()
+		run.submit = service.DryRun()
 	}
 	claims, err := readClaims(t, options, &run.report.Report)
 	if err != nil {
@@ -92,8 +90,8 @@ func Expenses(ctx context.Context, service *approval.Service, file io.Reader, op
 	if assumed > 0 {
 		run.report.note("Rows that name no currency (%d) are in %s, %s.", assumed, options.Currency, origin)
 	}
-	err = inBatches(options.Options, claims, approval.MaxBatch, func(batch []claim) error { return run.store(ctx, batch) })
-	if run.report.Holds[approval.HoldCurrency] > 0 {
+	err = inBatches(options.Options, claims, expense.MaxBatch, func(batch []claim) error { return run.store(ctx, batch) })
+	if run.report.Holds[expense.HoldCurrency] > 0 {
 		run.report.note("An expense that is not in %s is held whatever its size. The policy's \"currency\" sets another home currency.", service.Policy.Currency)
 	}
 	run.report.sort()
@@ -102,15 +100,15 @@ func Expenses(ctx context.Context, service *approval.Service, file io.Reader, op
 
 // likeness is the part of a claim that screening leaves as it is.
 type likeness struct {
-	amount money.Cents
+	amount money.Number
 	date   string
 }
 
 func (c claim) likeness() likeness { return likeness{c.Amount, c.Date} }
 
 type expenseImport struct {
-	service *approval.Service
-	submit  func(context.Context, []approval.Message) ([]approval.Result, error)
+	service *expense.Service
+	submit  func(context.Context, []expense.Submission) ([]expense.Result, error)
 	options ExpenseOptions
 	report  *ExpenseReport
 	alike   map[likeness]int
@@ -121,18 +119,15 @@ type expenseImport struct {
 func (e *expenseImport) store(ctx context.Context, batch []claim) error {
 	var (
 		sent     []claim
-		messages []approval.Message
+		messages []expense.Submission
 	)
 	for _, c := range batch {
-		message, err := e.message(c)
-		if err != nil {
-			return err
-		}
+		message := e.message(c)
 		switch known, err := e.wasExported(ctx, c); {
 		case err != nil:
 			return err
 		case known:
-			e.count(c, approval.Result{})
+			e.count(c, expense.Result{})
 		default:
 			sent, messages = append(sent, c), append(messages, message)
 		}
@@ -142,8 +137,8 @@ func (e *expenseImport) store(ctx context.Context, batch []claim) error {
 	}
 	results, err := e.submit(ctx, messages)
 	for i, result := range results {
-		if result.Record.Status == approval.Invalid {
-			e.report.leaveOut(sent[i].line, result.Record.Error)
+		if result.Refusal != nil {
+			e.report.leaveOut(sent[i].line, result.Refusal.Error())
 		} else {
 			e.count(sent[i], result)
 		}
@@ -151,20 +146,22 @@ func (e *expenseImport) store(ctx context.Context, batch []claim) error {
 	return err
 }
 
-func (e *expenseImport) message(c claim) (approval.Message, error) {
-	data, err := json.Marshal(c)
-	if err != nil {
-		return approval.Message{}, fmt.Errorf("line %d: %w", c.line, err)
+func (e *expenseImport) message(c claim) expense.Submission {
+	sub := expense.Submission{Source: source, By: e.options.By, Interactive: true, AnyCurrency: true, Draft: expense.Draft{
+		Amount: c.Amount.String(), AmountIsNumber: true,
+		Submitter: c.Submitter, Category: c.Category, Description: c.Description, Date: c.Date,
+	}}
+	if !c.assumed || c.Currency != e.service.Policy.Currency {
+		sub.Currency = c.Currency
 	}
-	message := approval.Message{Channel: source, ID: "1", Data: data, Source: source, By: e.options.By, Attended: true}
-	// Only the intake knows which texts are equal once screened. A row that
-	// shares its amount and date with no other need not be screened twice.
+	rank := 1
 	if e.alike[c.likeness()] > 1 {
-		first := e.service.Identify(message)
+		first, _ := e.service.Fingerprints(sub.Draft)
 		e.seen[first]++
-		message.ID = strconv.Itoa(e.seen[first])
+		rank = e.seen[first]
 	}
-	return message, nil
+	sub.Origin = expense.Origin{Channel: source, Key: strconv.Itoa(rank)}
+	return sub
 }
 
 // wasExported reports whether a row is this store's own export of an expense, unchanged.
@@ -176,23 +173,23 @@ func (e *expenseImport) wasExported(ctx context.Context, c claim) (bool, error) 
 	if fault.Is(err, fault.NotFound) {
 		return false, nil
 	}
-	return err == nil && r.Amount == c.Amount && r.Currency == c.Currency && r.Date == c.Date &&
+	return err == nil && r.Amount.Value == c.Amount && r.Amount.Currency == c.Currency && r.Date == c.Date &&
 		table.Key(r.Submitter.String()+r.Category.String()+r.Description.String()) == table.Key(c.Submitter+c.Category+c.Description), err
 }
 
-func (e *expenseImport) count(c claim, result approval.Result) {
+func (e *expenseImport) count(c claim, result expense.Result) {
 	e.report.Totals[c.Currency] += c.Amount
 	if !result.New {
 		e.report.Known++
 		return
 	}
 	e.report.Added++
-	if result.Record.Status == approval.Approved {
+	if result.Expense.Status == expense.Approved {
 		e.report.Approved++
 		return
 	}
 	e.report.Pending++
-	for _, hold := range result.Record.Holds {
+	for _, hold := range result.Expense.Holds {
 		e.report.Holds[hold]++
 	}
 }

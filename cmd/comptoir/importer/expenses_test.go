@@ -10,9 +10,11 @@ import (
 	"testing"
 
 	"example.com/comptoir/cmd/comptoir/importer"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -22,15 +24,15 @@ var defaults = importer.ExpenseOptions{Reviewer: "carol", Submitter: "alice", Ca
 
 func expenseStore(t testing.TB) store.Store { return storetest.SQLite(t, schema.ExpenseDatabase)() }
 
-func newService(s store.Store) *approval.Service {
-	builtIn, err := policy.Load(policy.Settings{Threshold: 100_00})
+func newService(s store.Store) *expense.Service {
+	builtIn, err := policy.Load(policy.Settings{Threshold: 100 * money.One})
 	if err != nil {
 		panic(err)
 	}
-	return &approval.Service{Store: s, Policy: builtIn, Open: true}
+	return expense.NewService(expense.Config{Store: s, Policy: builtIn, Open: true})
 }
 
-func importExpenses(t testing.TB, service *approval.Service, file string) *importer.ExpenseReport {
+func importExpenses(t testing.TB, service *expense.Service, file string) *importer.ExpenseReport {
 	t.Helper()
 	report, err := importer.Expenses(t.Context(), service, strings.NewReader(file), defaults)
 	if err != nil {
@@ -108,7 +110,7 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 				t.Fatalf("added %d and knew %d, want %d and %d", r.Added, r.Known, added, known)
 			}
 		}
-		if count, err := service.Count(t.Context(), "carol", approval.Filter{}); err != nil || count != len(rows) {
+		if count, err := report.For(service, "carol").Count(t.Context(), report.Filter{}); err != nil || count != len(rows) {
 			t.Errorf("the store has %d expenses of %d: %v", count, len(rows), err)
 		}
 	})
@@ -140,8 +142,8 @@ func TestAnInterruptedImportGoesOn(t *testing.T) {
 
 func TestWhatTheIntakeRefusesIsNotStored(t *testing.T) {
 	service := newService(expenseStore(t))
-	r := importExpenses(t, service, "date,memo,amount\n2026-06-01,"+strings.Repeat("a", approval.MaxDescription+1)+",5")
-	if count, err := service.Count(t.Context(), "carol", approval.Filter{}); err != nil || count != 0 || !slices.Equal(leftOut(r.Report), []int{2}) {
+	r := importExpenses(t, service, "date,memo,amount\n2026-06-01,"+strings.Repeat("a", expense.MaxDescription+1)+",5")
+	if count, err := report.For(service, "carol").Count(t.Context(), report.Filter{}); err != nil || count != 0 || !slices.Equal(leftOut(r.Report), []int{2}) {
 		t.Errorf("stored %d (%v) and left out %v", count, err, r.LeftOut)
 	}
 }
@@ -155,7 +157,7 @@ func TestACurrencyColumnIsNeverPassedOver(t *testing.T) {
 
 func TestOnlyAReviewerImports(t *testing.T) {
 	service := newService(expenseStore(t))
-	service.Reviewers = []string{"dan"}
+	service.Roles.Reviewers = []string{"dan"}
 	if _, err := importer.Expenses(t.Context(), service, strings.NewReader(expenseFile(1)), defaults); !fault.Is(err, fault.Forbidden) {
 		t.Errorf("got %v", err)
 	}

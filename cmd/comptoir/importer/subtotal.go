@@ -57,19 +57,19 @@ type tally struct {
 	date   *table.Column
 	// sum and count cover the expenses so far. starts maps their sum to their
 	// count at the top of the file and after each subtotal.
-	sum    money.Cents
+	sum    money.Number
 	count  int
-	starts map[money.Cents]int
+	starts map[money.Number]int
 	last   table.Row
 }
 
-func (t *tally) add(row table.Row, amount money.Cents) {
+func (t *tally) add(row table.Row, amount money.Number) {
 	t.sum, t.count, t.last = t.sum+amount, t.count+1, row
 }
 
 // summed returns how many of the expenses above add up to amount, counting
 // back to the top or to a subtotal, or 0.
-func (t *tally) summed(amount money.Cents) int {
+func (t *tally) summed(amount money.Number) int {
 	if before, found := t.starts[t.sum-amount]; found {
 		return t.count - before
 	}
@@ -77,7 +77,7 @@ func (t *tally) summed(amount money.Cents) int {
 }
 
 // classify is for a row with no date. bare is true of one with nothing but figures.
-func (t *tally) classify(row table.Row, amount money.Cents) (subtotal, bare bool) {
+func (t *tally) classify(row table.Row, amount money.Number) (subtotal, bare bool) {
 	var wordings []int
 	for index, cell := range row.Cells {
 		if isWording(cell) {
@@ -111,7 +111,7 @@ func (t *tally) classify(row table.Row, amount money.Cents) (subtotal, bare bool
 
 // isDatedTotal reports whether a row with a date is called a subtotal, or a
 // total while being the sum of several rows above. Paying it would pay them twice.
-func (t *tally) isDatedTotal(row table.Row, amount money.Cents) bool {
+func (t *tally) isDatedTotal(row table.Row, amount money.Number) bool {
 	found := slices.ContainsFunc(row.Cells, func(cell table.Cell) bool {
 		kind, _ := readLabel(cell.Text)
 		return kind == certainLabel || kind == bareLabel && t.summed(amount) > 1

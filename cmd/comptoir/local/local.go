@@ -4,8 +4,10 @@ package local
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"path/filepath"
 	"sync"
@@ -71,23 +73,53 @@ func (w *Workspace) String() string {
 	return "SQLite in " + w.settings.Folder
 }
 
-// Store returns one database's store.
+// Store returns one database's store. A SQLite file that an earlier release wrote
+// is upgraded first.
 func (w *Workspace) Store(database schema.Database) (store.Store, error) {
+	s, isNew, err := w.open(database)
+	if err != nil || !isNew || w.settings.Kind != "sqlite" {
+		return s, err
+	}
+	upgrader, err := w.Upgrader(database)
+	if err != nil {
+		return nil, err
+	}
+	progress, err := upgrader.Run(context.Background(), nil)
+	if err != nil {
+		return nil, fmt.Errorf("upgrade the %s in %s: %w", database.Name, w.settings.Folder, err)
+	}
+	if progress.Upgraded > 0 {
+		slog.Info("the store was upgraded", "database", database.Name, "documents", progress.Upgraded)
+	}
+	return s, nil
+}
+
+// Upgrader returns a database's upgrader, and leaves running it to the caller.
+func (w *Workspace) Upgrader(database schema.Database) (*store.Upgrader, error) {
+	deps := w.Deps()
+	deps.Store = func(database schema.Database) (store.Store, error) {
+		s, _, err := w.open(database)
+		return s, err
+	}
+	return deps.Upgrader(database)
+}
+
+func (w *Workspace) open(database schema.Database) (s store.Store, isNew bool, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if s, ok := w.stores[database.Name]; ok {
-		return s, nil
+		return s, false, nil
 	}
 	if w.settings.Kind == "firestore" {
-		w.stores[database.Name] = w.firestore.Open(database)
-		return w.stores[database.Name], nil
-	}
-	s, err := sqlite.Open(filepath.Join(w.settings.Folder, database.Name+".db"), database.Collections...)
-	if err != nil {
-		return nil, fmt.Errorf("COMPTOIR_DATA: %w", err)
+		s = w.firestore.Open(database)
+	} else {
+		s, err = sqlite.Open(filepath.Join(w.settings.Folder, database.Name+".db"), database.Collections...)
+		if err != nil {
+			return nil, false, fmt.Errorf("COMPTOIR_DATA: %w", err)
+		}
 	}
 	w.stores[database.Name] = s
-	return s, nil
+	return s, true, nil
 }
 
 // Close closes the stores that were opened.
@@ -101,7 +133,8 @@ func (w *Workspace) Close() error {
 	return errors.Join(errs...)
 }
 
-// Deps returns the wiring for commands. A server takes ServerDeps.
+// Deps returns the wiring for commands. A server takes ServerDeps. A command has no
+// UpgradePatience: it may be newer than the functions that share its Firestore.
 func (w *Workspace) Deps() entry.Deps {
 	return entry.Deps{Env: w.env, Store: w.Store, Local: true}
 }
@@ -117,6 +150,7 @@ func (w *Workspace) ServerDeps() (entry.Deps, error) {
 			"so they do not run on real Firestore; set FIRESTORE_EMULATOR_HOST or use sqlite")
 	}
 	deps := w.Deps()
+	deps.UpgradePatience = entry.FunctionPatience
 	deps.Env = deps.Env.With(settings.Env{"ORDERS_CALLER": ordersCaller})
 	deps.Callers, deps.People, deps.Publishers = person, person, namedPerson
 	deps.Client = func(url string) *http.Client {

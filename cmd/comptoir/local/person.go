@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"example.com/comptoir/functions/desk/page"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/screen"
 )
@@ -40,8 +40,8 @@ func namedPerson(r *http.Request) (string, error) { return CheckPerson(r.Header.
 
 // CheckPerson refuses a name that could not be recorded as it is.
 func CheckPerson(name string) (string, error) {
-	if len(name) > approval.MaxName || screen.Redact(name).String() != name {
-		return "", fault.New(fault.Malformed, "the acting person must be an address of at most %d characters, with no personal data", approval.MaxName)
+	if len(name) > expense.MaxName || screen.Redact(name).String() != name {
+		return "", fault.New(fault.Malformed, "the acting person must be an address of at most %d characters, with no personal data", expense.MaxName)
 	}
 	return name, nil
 }

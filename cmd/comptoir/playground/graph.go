@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 )
 
 // graph is the workflow, with one expense's path lit.
@@ -46,7 +46,7 @@ var links = [][2]string{
 }
 
 // workflow returns the graph, unlit if there is no record.
-func workflow(r *approval.Record, steps []step) graph {
+func workflow(r *expense.Expense, steps []step) graph {
 	g := graph{Nodes: []node{
 		{ID: "message", Label: "Pub/Sub message", Detail: "one expense", column: 1},
 		{ID: "screen", Label: "Screen", Detail: "PII and injection", column: 1, row: 1},
@@ -77,10 +77,10 @@ func workflow(r *approval.Record, steps []step) graph {
 	return g
 }
 
-func pathOf(r *approval.Record) []string {
+func pathOf(r *expense.Expense) []string {
 	path := []string{"message", "screen"}
 	switch {
-	case r.Status == approval.Invalid:
+	case r.Status == expense.Invalid:
 		return append(path, "invalid")
 	case len(r.Holds) == 0:
 		path = append(path, "route", "automatic")
@@ -89,14 +89,14 @@ func pathOf(r *approval.Record) []string {
 	default:
 		path = append(path, "route", "review", "person")
 	}
-	if r.Status == approval.Pending {
+	if r.Status == expense.Pending {
 		return path
 	}
 	return append(path, string(r.Status))
 }
 
 // detailFor says what happened at a node on the path: its time, if it is a step.
-func (n node) detailFor(r *approval.Record, steps []step) string {
+func (n node) detailFor(r *expense.Expense, steps []step) string {
 	var took time.Duration
 	for _, s := range steps {
 		if s.Name == n.ID {
@@ -104,7 +104,7 @@ func (n node) detailFor(r *approval.Record, steps []step) string {
 		}
 	}
 	switch {
-	case n.ID == "review" && r.Review.Source == approval.FromRules:
+	case n.ID == "review" && r.Review.Source == expense.FromRules:
 		return "by rules, no model"
 	case n.ID == "person" && r.Outcome == nil:
 		return "waiting"

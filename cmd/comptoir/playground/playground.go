@@ -13,7 +13,7 @@ import (
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/functions/entry"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/settings"
@@ -29,7 +29,7 @@ const stylesheet = "playground.css"
 var files embed.FS
 
 type playground struct {
-	service *approval.Service
+	service *expense.Service
 	// model is the one that reviews expenses, or would if there were one.
 	model  string
 	agents []agent
@@ -41,7 +41,7 @@ type playground struct {
 
 // New returns the playground, given the handlers of the two agents.
 func New(deps entry.Deps, stock, orders http.Handler) (http.Handler, error) {
-	service, serviceErr := deps.Approvals()
+	service, serviceErr := deps.Expenses()
 	review, reviewErr := settings.Load[risk.Settings](deps.Env)
 	if err := errors.Join(serviceErr, reviewErr); err != nil {
 		return nil, err

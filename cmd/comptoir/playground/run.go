@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"example.com/comptoir/functions/desk/page"
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
@@ -43,16 +44,19 @@ func (p *playground) send(w http.ResponseWriter, r *http.Request) error {
 	if err := page.ReadForm(w, r); err != nil {
 		return err
 	}
-	expense := r.PostFormValue("expense")
+	message := r.PostFormValue("expense")
 	if at := slices.IndexFunc(samples, func(s sample) bool { return s.Name == r.PostFormValue("sample") }); at >= 0 {
-		expense = p.sampleExpense(at)
+		message = p.sampleExpense(at)
 	}
 	ctx, watcher := telemetry.Watch(r.Context())
-	result, err := p.service.Submit(ctx, approval.Message{ID: r.PostFormValue("message"), Data: []byte(expense), Source: "playground"})
+	sub := decode.Message([]byte(message), nil)
+	sub.Key = r.PostFormValue("message")
+	sub.Source = "playground"
+	result, err := p.service.Submit(ctx, sub)
 	if err != nil {
 		return err
 	}
-	sent := &run{id: rand.Text(), expense: result.Record.ID, steps: stepsOf(watcher)}
+	sent := &run{id: rand.Text(), expense: result.Expense.ID, steps: stepsOf(watcher)}
 	if earlier := p.runs.matching(func(r *run) bool { return r.expense == sent.expense }); len(earlier) > 0 {
 		sent = earlier[0]
 	} else {
@@ -93,11 +97,12 @@ func (p *playground) runData(r *http.Request) (*runData, error) {
 		return nil, err
 	}
 	// A developer sees the path of what they sent even while acting as no reviewer.
-	record, err := store.Load(r.Context(), p.service.Store, schema.Expenses.Key(sent.expense), store.JSON[approval.Record])
+	record, err := store.Load(r.Context(), p.service.Store, schema.Expenses.Key(sent.expense), expense.Decode)
 	if record == nil || err != nil {
 		return nil, cmp.Or(err, errForgotten)
 	}
-	if data.Draft = indented(record.Claim); record.Status == approval.Invalid {
+	data.Draft = indented(record.Show())
+	if record.Status == expense.Invalid {
 		data.Draft = record.Payload.String()
 	}
 	data.Choice = page.Choose(r.Context(), p.service, record)
@@ -106,7 +111,7 @@ func (p *playground) runData(r *http.Request) (*runData, error) {
 	return data, nil
 }
 
-func (p *playground) promptOf(record *approval.Record, steps []step) *prompt {
+func (p *playground) promptOf(record *expense.Expense, steps []step) *prompt {
 	if at := slices.IndexFunc(steps, func(s step) bool { return s.Name == "gemini" }); at >= 0 {
 		notes := steps[at].Notes
 		return &prompt{Sent: true, Model: notes["model"], Instruction: notes["instruction"], Text: notes["prompt"], Failed: notes["error"]}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/screen"
@@ -12,38 +12,39 @@ import (
 
 // Choice is an expense with what one person may do about it.
 type Choice struct {
-	*approval.Record
+	*expense.Record
 	Person string
 	// NoApproval and NoRejection say why the person may not, or are empty.
 	NoApproval, NoRejection string
+	Flagged                 bool
 	TwoApprovers            bool
 
 	// Action is where the decision is posted. Verdict and Notes are those of an
 	// attempt that was refused.
 	Action  string
-	Verdict string
+	Verdict expense.Verdict
 	Notes   screen.Text
 }
 
 // Choose asks the service what the caller may do about an expense.
-func Choose(ctx context.Context, service *approval.Service, r *approval.Record) Choice {
+func Choose(ctx context.Context, service *expense.Service, r *expense.Expense) Choice {
 	person := identity.Caller(ctx)
-	refusal := func(approve bool) string {
-		if err := service.MayDecide(person, approve, r); err != nil {
+	refusal := func(verdict expense.Verdict) string {
+		if err := service.MayDecide(person, verdict, r); err != nil {
 			return Sentence(fault.Of(err).Message)
 		}
 		return ""
 	}
-	return Choice{Record: r, Person: person, NoApproval: refusal(true), NoRejection: refusal(false), TwoApprovers: service.ApproversNeeded(r) > 1}
+	return Choice{Record: service.Show(person, r), Flagged: r.Flagged(), Person: person, NoApproval: refusal(expense.Approve), NoRejection: refusal(expense.Reject), TwoApprovers: service.ApproversNeeded(r) > 1}
 }
 
 // Posted returns the decision in a form that ReadForm has read.
-func Posted(r *http.Request) approval.Decision {
-	return approval.Decision{By: identity.Caller(r.Context()), Verdict: r.PostFormValue("decision"), Notes: r.PostFormValue("notes")}
+func Posted(r *http.Request) expense.Decision {
+	return expense.Decision{By: identity.Caller(r.Context()), Verdict: expense.Verdict(r.PostFormValue("decision")), Notes: r.PostFormValue("notes")}
 }
 
 // Keep puts back what was typed for a decision that was refused, if there was one.
-func (c *Choice) Keep(decision approval.Decision) {
+func (c *Choice) Keep(decision expense.Decision) {
 	c.Verdict, c.Notes = decision.Verdict, screen.Redact(decision.Notes)
 }
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 )
@@ -27,12 +27,12 @@ const securityPolicy = "default-src 'none'; style-src 'self'; script-src 'self';
 
 // Set is the frame and the parts, with the templates of some pages.
 type Set struct {
-	service   *approval.Service
+	service   *expense.Service
 	templates *template.Template
 }
 
 // NewSet parses the pages in templates/*.html, and panics if one is malformed.
-func NewSet(service *approval.Service, pages fs.FS) *Set {
+func NewSet(service *expense.Service, pages fs.FS) *Set {
 	common := template.Must(template.New("").Option("missingkey=zero").Funcs(functions(service)).ParseFS(files, "*.html"))
 	return &Set{service, template.Must(common.ParseFS(pages, "templates/*.html"))}
 }
@@ -105,7 +105,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 func (s *Set) Render(w http.ResponseWriter, r *http.Request, view View) {
 	f := frame{View: view, Person: identity.Caller(r.Context())}
 	f.Slot, _ = r.Context().Value(slotKey{}).(Slot)
-	f.Reviewer = s.service.IsReviewer(f.Person)
+	f.Reviewer = s.service.Roles.IsReviewer(f.Person)
 	page := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(page)
 	page.Reset()

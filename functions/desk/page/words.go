@@ -8,16 +8,17 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/money"
 )
 
-func functions(service *approval.Service) template.FuncMap {
+func functions(service *expense.Service) template.FuncMap {
 	return template.FuncMap{
 		"asset": assetPath, "capital": Capital, "sentence": Sentence, "initials": initials, "step": step,
 		"number": Number, "count": count, "day": day, "span": Span,
-		"reviews": service.IsReviewer, "maxNotes": func() int { return approval.MaxNotes },
+		"reviews": service.Roles.IsReviewer, "maxNotes": func() int { return expense.MaxNotes },
 		"guidance": func(id string) string { return guidance(service.Policy, id) },
 		"when":     func(at time.Time) string { return at.In(service.Policy.Zone).Format("2 Jan 2006, 15:04 MST") },
 		"since":    func(at time.Time) string { return Span(service.Now().Sub(at)) },
@@ -38,12 +39,14 @@ func Capital(text any) string {
 func Sentence(message string) string { return Capital(strings.TrimSuffix(message, ".")) + "." }
 
 // Number writes a count for people to read: 12,500.
-func Number(n int64) string { return strings.TrimSuffix(money.Cents(n*100).Grouped(), ".00") }
+func Number(n int64) string {
+	return strings.TrimSuffix(money.Amount{Value: money.Number(n) * money.One}.Grouped(), ".00")
+}
 
-// count shows that counting stops at approval.MaxCount.
+// count shows that counting stops at report.MaxCount.
 func count(n int) string {
-	if n >= approval.MaxCount {
-		return Number(approval.MaxCount) + "+"
+	if n >= report.MaxCount {
+		return Number(report.MaxCount) + "+"
 	}
 	return Number(int64(n))
 }
@@ -84,19 +87,19 @@ func initials(person any) string {
 }
 
 // step words one entry of a history.
-func step(entry approval.Entry) string {
+func step(entry expense.EntryRecord) string {
 	switch {
-	case entry.Step == approval.StepReviewed && entry.By == approval.FromModel:
+	case entry.Step == expense.StepReviewed && entry.By == expense.FromModel:
 		return "Reviewed by the model"
-	case entry.Step == approval.StepReviewed:
+	case entry.Step == expense.StepReviewed:
 		return "Scored by rules"
-	case entry.Step == approval.StepHeld:
+	case entry.Step == expense.StepHeld:
 		return "Held for a person"
-	case entry.Step == string(approval.Approved) && entry.By == approval.System:
+	case entry.Step == string(expense.Approved) && entry.By == expense.System:
 		return "Approved automatically"
 	}
 	words := Capital(strings.ReplaceAll(entry.Step, "_", " "))
-	if entry.By == approval.System {
+	if entry.By == expense.System {
 		return words
 	}
 	return words + " by " + entry.By

@@ -13,13 +13,15 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"example.com/comptoir/shared/fold"
 	"example.com/comptoir/shared/money"
 )
 
 // reader walks the YAML and gathers every problem with its line.
 type reader struct {
-	file     string
-	problems []error
+	file         string
+	homeCurrency string
+	problems     []error
 }
 
 // fields says how to read the value of each key that a mapping may have.
@@ -41,19 +43,19 @@ func (p *Policy) read(file string, text []byte) error {
 		return fmt.Errorf("%s: %w%s", file, err, likelyCause(text))
 	}
 
-	r := &reader{file: file}
+	r := &reader{file: file, homeCurrency: currencyOf(document.Content[0])}
 	var reviewers *yaml.Node
 	r.fields(document.Content[0], fields{
 		"version":   func(n *yaml.Node) { p.Version = r.text(n) },
 		"currency":  func(n *yaml.Node) { p.Currency = r.currency(n) },
 		"time_zone": func(n *yaml.Node) { p.Zone = r.zone(n) },
-		"threshold": func(n *yaml.Node) { p.Threshold = r.amount(n, 0) },
+		"threshold": func(n *yaml.Node) { p.Threshold = r.amount(n) },
 		"category_thresholds": func(n *yaml.Node) {
 			r.mapping(n, func(key, value *yaml.Node) {
-				if _, set := p.categoryThresholds[Gist(key.Value)]; set {
+				if _, set := p.categoryThresholds[fold.MatchKey(key.Value)]; set {
 					r.problem(key, "%q is another spelling of a category above", key.Value)
 				}
-				p.categoryThresholds[Gist(key.Value)] = r.amount(value, 0)
+				p.categoryThresholds[fold.MatchKey(key.Value)] = r.amount(value)
 			})
 		},
 		"max_age_days": func(n *yaml.Node) { p.MaxAgeDays = r.days(n) },
@@ -66,7 +68,7 @@ func (p *Policy) read(file string, text []byte) error {
 		},
 		"people":                func(n *yaml.Node) { p.readPeople(r, n) },
 		"reviewers":             func(n *yaml.Node) { reviewers = n },
-		"second_approver_above": func(n *yaml.Node) { p.SecondApproverAbove = r.amount(n, 1) },
+		"second_approver_above": func(n *yaml.Node) { p.SecondApproverAbove = r.limit(n) },
 		"remind_after_days":     func(n *yaml.Node) { p.RemindAfter = time.Duration(r.days(n)) * Day },
 		"guidance": func(n *yaml.Node) {
 			r.mapping(n, func(key, value *yaml.Node) { p.Guidance = append(p.Guidance, Guideline{r.text(key), r.text(value)}) })
@@ -94,27 +96,30 @@ func likelyCause(text []byte) string {
 }
 
 func (p *Policy) readPeople(r *reader, n *yaml.Node) {
-	r.mapping(n, func(key, value *yaml.Node) {
-		person, names := Address(key.Value), []*yaml.Node{key, value}
+	r.mapping(n, func(person, value *yaml.Node) {
+		names := []*yaml.Node{value}
 		if value.Kind == yaml.SequenceNode {
-			names = append(names[:1], value.Content...)
+			names = value.Content
 		}
-		for _, name := range names {
-			alias := Address(r.text(name))
-			if other, taken := p.people[alias]; taken && other != person && alias != "" {
-				r.problem(name, "%q already stands for %s", name.Value, other)
+		for _, name := range slices.Concat([]*yaml.Node{person}, names) {
+			text := r.text(name)
+			if text == "" {
+				continue
 			}
-			p.people[alias], p.lookalikes[likeness(alias)] = person, person
+			if err := p.People.Add(person.Value, text); err != nil {
+				r.problem(name, "%q %v", name.Value, err)
+			}
 		}
 	})
 }
 
 func (p *Policy) readReviewers(r *reader, n *yaml.Node) {
-	add := func(name *yaml.Node, limit money.Cents) {
-		if _, listed := p.Reviewer(name.Value); listed {
+	add := func(name *yaml.Node, limit money.Number) {
+		person := p.People.Account(r.text(name))
+		if _, listed := p.Reviewers[person]; listed {
 			r.problem(name, "%q is listed twice", name.Value)
 		}
-		p.reviewers[p.Person(r.text(name))] = limit
+		p.Reviewers[person] = limit
 	}
 	if n.Kind == yaml.SequenceNode {
 		for _, name := range n.Content {
@@ -123,8 +128,8 @@ func (p *Policy) readReviewers(r *reader, n *yaml.Node) {
 		return
 	}
 	r.mapping(n, func(name, value *yaml.Node) {
-		var limit money.Cents
-		r.fields(value, fields{"limit": func(n *yaml.Node) { limit = r.amount(n, 1) }})
+		var limit money.Number
+		r.fields(value, fields{"limit": func(n *yaml.Node) { limit = r.limit(n) }})
 		add(name, limit)
 	})
 }
@@ -143,11 +148,11 @@ func (r *reader) mapping(n *yaml.Node, each func(key, value *yaml.Node)) {
 	lines := map[string]int{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		key, value := pair[0], pair[1]
-		if line, repeated := lines[Normal(key.Value)]; repeated {
+		if line, repeated := lines[fold.Normal(key.Value)]; repeated {
 			r.problem(key, "%q is already set on line %d", key.Value, line)
 			continue
 		}
-		lines[Normal(key.Value)] = key.Line
+		lines[fold.Normal(key.Value)] = key.Line
 		if value.Alias != nil {
 			value = value.Alias
 		}
@@ -157,7 +162,7 @@ func (r *reader) mapping(n *yaml.Node, each func(key, value *yaml.Node)) {
 
 func (r *reader) fields(n *yaml.Node, known fields) {
 	r.mapping(n, func(key, value *yaml.Node) {
-		if read, ok := known[Normal(key.Value)]; ok {
+		if read, ok := known[fold.Normal(key.Value)]; ok {
 			read(value)
 		} else {
 			r.problem(key, "unknown key %q; the keys here are %s", key.Value, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
@@ -173,14 +178,43 @@ func (r *reader) text(n *yaml.Node) string {
 	return text
 }
 
-func (r *reader) amount(n *yaml.Node, least money.Cents) money.Cents {
-	amount, err := money.Parse(n.Value)
+// amount reads an amount in the home currency, which may be zero.
+func (r *reader) amount(n *yaml.Node) money.Number {
+	value, err := money.ParseNumber(n.Value)
+	if err == nil {
+		_, err = money.New(value, r.homeCurrency)
+	}
 	if err != nil {
 		r.problem(n, "%q %v; write an amount such as 1250.00", n.Value, err)
-	} else if amount < least {
-		r.problem(n, "the amount must be at least %s", least)
+	} else if value < 0 {
+		r.problem(n, "the amount must not be negative")
 	}
-	return amount
+	return value
+}
+
+// limit reads an amount for which zero would be mistaken for no limit at all.
+func (r *reader) limit(n *yaml.Node) money.Number {
+	before := len(r.problems)
+	value := r.amount(n)
+	if value == 0 && len(r.problems) == before {
+		r.problem(n, "the amount must be more than zero")
+	}
+	return value
+}
+
+// currencyOf looks ahead for the home currency, which says how many decimals the
+// amounts above it may have.
+func currencyOf(policy *yaml.Node) string {
+	if policy.Kind != yaml.MappingNode {
+		return ""
+	}
+	for pair := range slices.Chunk(policy.Content, 2) {
+		if fold.Normal(pair[0].Value) == "currency" {
+			code, _ := money.Currency(pair[1].Value)
+			return code
+		}
+	}
+	return ""
 }
 
 func (r *reader) days(n *yaml.Node) int {

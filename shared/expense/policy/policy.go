@@ -5,19 +5,24 @@ package policy
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 	_ "time/tzdata" // A time_zone must not depend on the host's files.
 
+	"example.com/comptoir/shared/fold"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/people"
 )
 
 // Settings name the policy.
 type Settings struct {
-	Threshold money.Cents `env:"EXPENSE_THRESHOLD" envDefault:"100.00"`
-	File      string      `env:"EXPENSE_POLICY"`
+	Threshold money.Number `env:"EXPENSE_THRESHOLD" envDefault:"100.00"`
+	File      string       `env:"EXPENSE_POLICY"`
 }
 
 // Validate implements the check that settings.Load makes.
@@ -39,19 +44,16 @@ type Policy struct {
 	Currency string
 	Zone     *time.Location
 
-	Threshold          money.Cents
-	categoryThresholds map[string]money.Cents
+	Threshold          money.Number
+	categoryThresholds map[string]money.Number
 	MaxAgeDays         int
 
 	Duplicate, Split, Cap bool
 
-	// people maps each Normal name to the Normal name that stands for its person.
-	people map[string]string
-	// lookalikes is people by the likeness of each name.
-	lookalikes map[string]string
-	// reviewers maps a Person to their approval limit.
-	reviewers           map[string]money.Cents
-	SecondApproverAbove money.Cents
+	People *people.Directory
+	// Reviewers maps each listed reviewer to their limit, which is 0 if they have none.
+	Reviewers           map[string]money.Number
+	SecondApproverAbove money.Number
 	RemindAfter         time.Duration
 	Guidance            []Guideline
 }
@@ -62,7 +64,10 @@ type Guideline struct {
 	Text string `json:"text"`
 }
 
-const maxFileSize = 1 << 20
+const (
+	builtIn     = "built-in"
+	maxFileSize = 1 << 20
+)
 
 // Load returns the policy in s.File, or the built-in one if there is none.
 func Load(s Settings) (*Policy, error) {
@@ -85,12 +90,11 @@ func Load(s Settings) (*Policy, error) {
 
 // Parse reads a policy, whose threshold is the given one unless it sets its
 // own. The error lists every problem, each as file:line.
-func Parse(file string, text []byte, threshold money.Cents) (*Policy, error) {
+func Parse(file string, text []byte, threshold money.Number) (*Policy, error) {
 	p := &Policy{
-		Version: "built-in", Currency: "USD", Zone: time.UTC, Threshold: threshold,
+		Version: builtIn, Currency: "USD", Zone: time.UTC, Threshold: threshold,
 		Duplicate: true, Split: true, Cap: true, RemindAfter: 3 * Day,
-		categoryThresholds: map[string]money.Cents{}, reviewers: map[string]money.Cents{},
-		people: map[string]string{}, lookalikes: map[string]string{},
+		categoryThresholds: map[string]money.Number{}, People: &people.Directory{}, Reviewers: map[string]money.Number{},
 	}
 	if file != "" {
 		p.Version = "policy"
@@ -98,29 +102,35 @@ func Parse(file string, text []byte, threshold money.Cents) (*Policy, error) {
 	if err := p.read(file, text); err != nil {
 		return nil, err
 	}
-	// The digest covers what the policy means, not how its file is laid out.
-	meaning := *p
-	meaning.Zone = nil
-	digest := sha256.Sum256(fmt.Appendf(nil, "%#v %s", meaning, p.Zone))
-	p.Version = fmt.Sprintf("%s@%x", p.Version, digest[:4])
+	if _, err := money.New(p.Threshold, p.Currency); err != nil {
+		return nil, fmt.Errorf("EXPENSE_THRESHOLD: the amount %w", err)
+	}
+	p.Version += "@" + p.digest()
 	return p, nil
 }
 
+// digest covers what the policy means, not how its file is laid out.
+func (p *Policy) digest() string {
+	// JSON sorts the keys of maps, and these types always encode.
+	meaning, _ := json.Marshal([]any{p, p.Zone.String(), p.categoryThresholds, p.People.Listed()})
+	sum := sha256.Sum256(meaning)
+	return hex.EncodeToString(sum[:4])
+}
+
+// IsBuiltIn reports whether a version is that of the policy which applies with no file.
+func IsBuiltIn(version string) bool { return strings.HasPrefix(version, builtIn+"@") }
+
+// Amount returns one of the policy's figures with its currency.
+func (p *Policy) Amount(value money.Number) money.Amount {
+	return money.Amount{Value: value, Currency: p.Currency}
+}
+
 // ThresholdFor returns the amount from which an expense in category is held.
-func (p *Policy) ThresholdFor(category string) money.Cents {
+func (p *Policy) ThresholdFor(category string) money.Number {
 	if len(p.categoryThresholds) > 0 {
-		if threshold, ok := p.categoryThresholds[Gist(category)]; ok {
+		if threshold, ok := p.categoryThresholds[fold.MatchKey(category)]; ok {
 			return threshold
 		}
 	}
 	return p.Threshold
-}
-
-// ListsReviewers reports whether the policy says who may review.
-func (p *Policy) ListsReviewers() bool { return len(p.reviewers) > 0 }
-
-// Reviewer reports whether the policy lists name, and their limit if they have one.
-func (p *Policy) Reviewer(name string) (limit money.Cents, listed bool) {
-	limit, listed = p.reviewers[p.Person(name)]
-	return limit, listed
 }

@@ -9,11 +9,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/money"
 )
 
 func parse(t *testing.T, text string) *policy.Policy {
 	t.Helper()
-	p, err := policy.Parse("p.yaml", []byte(text), 100_00)
+	p, err := policy.Parse("p.yaml", []byte(text), 100*money.One)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,14 +22,14 @@ func parse(t *testing.T, text string) *policy.Policy {
 }
 
 func TestTheExampleIsValid(t *testing.T) {
-	p, err := policy.Load(policy.Settings{File: "../../docs/policy.example.yaml", Threshold: 1})
+	p, err := policy.Load(policy.Settings{File: "../../../docs/policy.example.yaml", Threshold: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	limit, listed := p.Reviewer("alice  MARTIN")
-	_, unlimited := p.Reviewer("Dave@example.com")
-	if limit != 2000_00 || !listed || !unlimited || p.ThresholdFor(" meals") != 60_00 || p.ThresholdFor("Taxi") != 100_00 ||
-		p.Person("e-1042") != "alice@example.com" || !strings.HasPrefix(p.Version, "2027-01@") || len(p.Guidance) != 2 {
+	limit, listed := p.Reviewers[p.People.Account("alice  MARTIN")]
+	_, unlimited := p.Reviewers["dave@example.com"]
+	if limit != 2000*money.One || !listed || !unlimited || p.ThresholdFor(" meals") != 60*money.One || p.ThresholdFor("Taxi") != 100*money.One ||
+		p.People.Account("e-1042") != "alice@example.com" || !strings.HasPrefix(p.Version, "2027-01@") || len(p.Guidance) != 2 {
 		t.Errorf("the example reads as %+v", p)
 	}
 }
@@ -50,7 +51,7 @@ category_thresholds:
 reviewers:
   c@example.com: {limit: 0}
 guidance: be nice
-`), 100_00)
+`), 100*money.One)
 	var lines []string
 	for problem := range strings.Lines(err.Error()) {
 		lines = append(lines, strings.Split(problem, ":")[1])
@@ -62,6 +63,7 @@ guidance: be nice
 		"threshold: 5\n\tcurrency: x":                "line 2 is indented with a tab",
 		"threshold:\u00a05\ncurrency: EUR":           "line 1 has a no-break space",
 		"```yaml\nthreshold: 5\n```":                 "line 1 is a Markdown fence",
+		"threshold: 5.50\ncurrency: JPY":             "JPY has 0",
 		"threshold: 5\n---\nthreshold: 500":          "one YAML document",
 		"category_thresholds: {E-mail: 5, Email: 6}": "another spelling",
 	} {
@@ -96,7 +98,7 @@ func TestAnEmptyFileIsRefused(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("threshold: 50\npeople: &p {a@example.com: [Ann]}\nreviewers: {Ann: {limit: 5}}\nguidance: *p\nrules: {cap: off}")
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := policy.Parse("p.yaml", []byte(text), 100_00)
+		p, err := policy.Parse("p.yaml", []byte(text), 100*money.One)
 		if err == nil && (p.Threshold < 0 || len(p.Currency) != 3 || p.Zone == nil || p.RemindAfter < 0) {
 			t.Errorf("%q gave %+v", text, p)
 		}

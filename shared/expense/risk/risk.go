@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/comptoir/shared/approval"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/gemini"
 	"example.com/comptoir/shared/screen"
@@ -41,7 +41,7 @@ var schema = json.RawMessage(`{"type":"object","properties":{` +
 	`"citations":{"type":"array","items":{"type":"string"}}},` +
 	`"required":["risk_score","risk_factors","alert_raised","justification"]}`)
 
-// Advisor implements approval.Advisor.
+// Advisor implements expense.Advisor.
 type Advisor struct {
 	Client *gemini.Client
 	Model  string
@@ -49,10 +49,10 @@ type Advisor struct {
 
 // Advise returns the model's review, screened, or an error if it gave none that
 // is valid.
-func (a Advisor) Advise(ctx context.Context, r *approval.Record, p *policy.Policy) (*approval.Review, error) {
-	answer, err := a.Client.Generate(ctx, Request(r, p, a.Model))
+func (a Advisor) Advise(ctx context.Context, e *expense.Expense, p *policy.Policy) (*expense.Review, error) {
+	answer, err := a.Client.Generate(ctx, Request(e, p, a.Model))
 	if errors.Is(err, gemini.ErrBlocked) {
-		return nil, fmt.Errorf("%w: %w", approval.ErrDeclined, err)
+		return nil, fmt.Errorf("%w: %w", expense.ErrDeclined, err)
 	}
 	if err != nil {
 		return nil, err
@@ -61,8 +61,8 @@ func (a Advisor) Advise(ctx context.Context, r *approval.Record, p *policy.Polic
 }
 
 // Request returns exactly what a model is asked about an expense.
-func Request(r *approval.Record, p *policy.Policy, model string) gemini.Request {
-	return gemini.Request{Model: model, Instruction: instructionFor(p), Turns: []gemini.Turn{{Text: prompt(r, p)}}, Schema: schema}
+func Request(e *expense.Expense, p *policy.Policy, model string) gemini.Request {
+	return gemini.Request{Model: model, Instruction: instructionFor(p), Turns: []gemini.Turn{{Text: prompt(e, p)}}, Schema: schema}
 }
 
 func instructionFor(p *policy.Policy) string {
@@ -73,17 +73,21 @@ func instructionFor(p *policy.Policy) string {
 }
 
 // prompt holds the expense as JSON, whose strings no text can break out of.
-func prompt(r *approval.Record, p *policy.Policy) screen.Text {
-	reasons := make([]string, len(r.Holds))
-	for i, hold := range r.Holds {
-		reasons[i] = hold.Explain()
+func prompt(e *expense.Expense, p *policy.Policy) screen.Text {
+	question := struct {
+		Expense     expense.ClaimRecord `json:"expense"`
+		Received    string              `json:"received"`
+		Threshold   string              `json:"threshold"`
+		HeldBecause []string            `json:"held_because"`
+	}{
+		Expense:   e.Show(),
+		Received:  e.ReceivedAt.In(p.Zone).Format(time.DateOnly),
+		Threshold: p.Amount(p.ThresholdFor(e.Category.String())).Plain() + " " + p.Currency,
 	}
-	return screen.Redact(encode(struct {
-		Expense     approval.Claim `json:"expense"`
-		Received    string         `json:"received"`
-		Threshold   string         `json:"threshold"`
-		HeldBecause []string       `json:"held_because"`
-	}{r.Claim, r.ReceivedAt.In(p.Zone).Format(time.DateOnly), p.ThresholdFor(r.Category.String()).String() + " " + p.Currency, reasons}))
+	for _, hold := range e.Holds {
+		question.HeldBecause = append(question.HeldBecause, hold.Explain())
+	}
+	return screen.Redact(encode(question))
 }
 
 func encode(value any) string {
@@ -91,7 +95,7 @@ func encode(value any) string {
 	return string(text)
 }
 
-func (a Advisor) review(text string, p *policy.Policy) (*approval.Review, error) {
+func (a Advisor) review(text string, p *policy.Policy) (*expense.Review, error) {
 	var answer struct {
 		RiskScore     float64  `json:"risk_score"`
 		RiskFactors   []string `json:"risk_factors"`
@@ -104,10 +108,10 @@ func (a Advisor) review(text string, p *policy.Policy) (*approval.Review, error)
 		return nil, errors.New("the model's answer is not the JSON that was asked for")
 	}
 	score := int(answer.RiskScore)
-	if float64(score) != answer.RiskScore || score < 1 || score > approval.MaxRisk {
-		return nil, fmt.Errorf("the model's risk score is not a whole number from 1 to %d", approval.MaxRisk)
+	if float64(score) != answer.RiskScore || score < 1 || score > expense.MaxRisk {
+		return nil, fmt.Errorf("the model's risk score is not a whole number from 1 to %d", expense.MaxRisk)
 	}
-	review := &approval.Review{
+	review := &expense.Review{
 		Model: a.Model, RiskScore: score, AlertRaised: answer.AlertRaised,
 		Justification: screen.Redact(strings.TrimSpace(answer.Justification)).Truncate(maxJustification),
 	}

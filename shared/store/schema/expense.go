@@ -1,29 +1,33 @@
 package schema
 
-import "example.com/comptoir/shared/store"
+import (
+	"example.com/comptoir/shared/outbox"
+	"example.com/comptoir/shared/store"
+)
 
-var expenseCollections = []*store.Collection{Expenses, Ledger, Totals}
+var expenseCollections = []*store.Collection{Expenses, Days, Months, Totals}
 
 // queueFilters narrow the queue of pending expenses.
-var queueFilters = []string{"submitter", "hold", "category"}
+var queueFilters = []string{"owner", "hold", "category"}
 
 var (
-	// Expenses holds the records. The fields waiting, rank, hold and category are
-	// set only while one is pending, and due and retry only while the sweep owes it
-	// a delivery or a review, so those indexes stay small.
+	// Expenses holds each expense with its effects. The fields waiting, rank, hold
+	// and category are set only while one is pending, so those indexes stay small.
 	Expenses = &store.Collection{
-		Name: "expenses", Format: 1, Lists: []string{"hold"},
-		Shapes: []store.Shape{
-			{OrderBy: "received", Descending: true, Optional: []string{"submitter", "source", "status"}},
+		Name: "expenses", Format: 2, Lists: []string{"hold"},
+		Shapes: append([]store.Shape{
+			{OrderBy: "received", Descending: true, Optional: []string{"owner", "source", "status"}},
 			{OrderBy: "settled", Required: []string{"status"}},
 			{OrderBy: "waiting", Optional: queueFilters},
 			{OrderBy: "rank", Optional: queueFilters},
-			{OrderBy: "due"},
-			{OrderBy: "retry"},
-		},
+		}, outbox.Shapes("event", "reminder", "archive", "review", "settle")...),
+		Retired: []string{"submitter", "due", "retry"},
 	}
-	// Ledger holds what the duplicate, split and cap rules know of each person.
-	Ledger = &store.Collection{Name: "ledger", Format: 1}
+	// Days holds what each person has claimed for each date, for the duplicate,
+	// resubmission and split rules.
+	Days = &store.Collection{Name: "days", Format: 1}
+	// Months holds what was auto-approved for each person in each month, for the cap.
+	Months = &store.Collection{Name: "ledger", Format: 1}
 	// Totals holds the sharded counters behind the overview.
 	Totals = &store.Collection{Name: "totals", Format: 1, Counting: true}
 )

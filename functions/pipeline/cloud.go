@@ -1,0 +1,188 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	pubsub "cloud.google.com/go/pubsub/v2/apiv1"
+	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
+	"google.golang.org/api/googleapi"
+	"google.golang.org/api/option"
+	"google.golang.org/api/storage/v1"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
+	"example.com/comptoir/shared/lazy"
+	"example.com/comptoir/shared/settings"
+)
+
+// SweepSettings name what the sweep reads from and delivers to. The
+// subscription and the topic are ids in the project.
+type SweepSettings struct {
+	Project         string       `env:"GOOGLE_CLOUD_PROJECT"`
+	Backstop        string       `env:"BACKSTOP_SUBSCRIPTION"`
+	Topic           string       `env:"OUTCOMES_TOPIC"`
+	Bucket          string       `env:"LOGS_BUCKET_NAME"`
+	PubSubEmulator  string       `env:"PUBSUB_EMULATOR_HOST"`
+	StorageEmulator settings.URL `env:"STORAGE_EMULATOR_HOST"`
+}
+
+// Validate implements the check that settings.Load makes.
+func (s SweepSettings) Validate() error {
+	if s.Project == "" && s.Backstop+s.Topic != "" {
+		return errors.New("GOOGLE_CLOUD_PROJECT: must be set with BACKSTOP_SUBSCRIPTION or OUTCOMES_TOPIC")
+	}
+	return nil
+}
+
+const (
+	// pullWait is how long an empty subscription is given to prove otherwise.
+	pullWait    = 3 * time.Second
+	callTimeout = 20 * time.Second
+)
+
+// NewSweep returns a sweep on Pub/Sub and Cloud Storage. It contacts only what
+// the settings name.
+func NewSweep(service *expense.Service, s SweepSettings) Sweep {
+	var options []option.ClientOption
+	if s.PubSubEmulator != "" {
+		options = append(options, option.WithEndpoint(s.PubSubEmulator), option.WithoutAuthentication(),
+			option.WithGRPCDialOption(grpc.WithTransportCredentials(insecure.NewCredentials())))
+	}
+	c := &cloud{
+		SweepSettings: s,
+		subscriber: lazy.New(func() (*pubsub.SubscriptionAdminClient, error) {
+			return pubsub.NewSubscriptionAdminClient(context.Background(), options...)
+		}),
+		publisher: lazy.New(func() (*pubsub.TopicAdminClient, error) {
+			return pubsub.NewTopicAdminClient(context.Background(), options...)
+		}),
+		storage: lazy.New(func() (*storage.Service, error) {
+			if s.StorageEmulator == "" {
+				return storage.NewService(context.Background())
+			}
+			endpoint := string(s.StorageEmulator) + "/storage/v1/"
+			return storage.NewService(context.Background(), option.WithEndpoint(endpoint), option.WithoutAuthentication())
+		}),
+	}
+	sweep := Sweep{Service: service}
+	if s.Topic != "" {
+		sweep.To.Publish = c.publish
+	}
+	if s.Bucket != "" {
+		sweep.To.Archive = c.archive
+	}
+	if s.Backstop != "" {
+		sweep.Backstop = c
+	}
+	return sweep
+}
+
+// cloud makes plain calls only: the Pub/Sub library's streams and batchers
+// would go on after the response.
+type cloud struct {
+	SweepSettings
+	subscriber func() (*pubsub.SubscriptionAdminClient, error)
+	publisher  func() (*pubsub.TopicAdminClient, error)
+	storage    func() (*storage.Service, error)
+}
+
+func (c *cloud) subscription() string {
+	return "projects/" + c.Project + "/subscriptions/" + c.Backstop
+}
+
+// Pull implements Backstop.
+func (c *cloud) Pull(ctx context.Context) ([]Delivery, error) {
+	client, err := c.subscriber()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, pullWait)
+	defer cancel()
+	reply, err := client.Pull(ctx, &pubsubpb.PullRequest{Subscription: c.subscription(), MaxMessages: expense.MaxBatch})
+	if err != nil && status.Code(err) != codes.DeadlineExceeded && !errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("pull from %s: %w", c.Backstop, err)
+	}
+	var deliveries []Delivery
+	for _, received := range reply.GetReceivedMessages() {
+		message := received.GetMessage()
+		sub := decode.Message(message.GetData(), message.GetAttributes())
+		sub.Key = message.GetMessageId()
+		sub.Source = c.Backstop
+		deliveries = append(deliveries, Delivery{Submission: sub, AckID: received.GetAckId()})
+	}
+	return deliveries, nil
+}
+
+// Acknowledge implements Backstop.
+func (c *cloud) Acknowledge(ctx context.Context, ackIDs []string) error {
+	client, err := c.subscriber()
+	if err != nil {
+		return err
+	}
+	return client.Acknowledge(ctx, &pubsubpb.AcknowledgeRequest{Subscription: c.subscription(), AckIds: ackIDs})
+}
+
+func (c *cloud) publish(ctx context.Context, e expense.Event) error {
+	client, err := c.publisher()
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	_, err = client.Publish(ctx, &pubsubpb.PublishRequest{
+		Topic: "projects/" + c.Project + "/topics/" + c.Topic,
+		Messages: []*pubsubpb.PubsubMessage{{
+			Data: data, Attributes: map[string]string{"id": e.ID, "type": e.Type, "expense": e.Expense.ID},
+		}},
+	})
+	if err != nil {
+		return fmt.Errorf("publish to %s: %w", c.Topic, err)
+	}
+	return nil
+}
+
+// archive only ever creates, so the sweep's account needs no right to overwrite.
+func (c *cloud) archive(ctx context.Context, r *expense.Record) error {
+	service, err := c.storage()
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	name := "expenses/" + r.Outcome.At.Format("2006/01/02/") + r.ID + ".json"
+	object := &storage.Object{Name: name, ContentType: "application/json"}
+	// With no chunk size the client sends one request, and allocates no 16 MiB buffer.
+	_, err = service.Objects.Insert(c.Bucket, object).IfGenerationMatch(0).
+		Media(bytes.NewReader(data), googleapi.ContentType(object.ContentType), googleapi.ChunkSize(0)).Context(ctx).Do()
+	if err == nil || alreadyExists(err) {
+		return nil
+	}
+	return fmt.Errorf("archive in %s: %w", c.Bucket, err)
+}
+
+// alreadyExists takes either way of saying so: the precondition fails, or the
+// account lacks the right to delete, which only an overwrite needs.
+func alreadyExists(err error) bool {
+	refused, ok := errors.AsType[*googleapi.Error](err)
+	return ok && (refused.Code == http.StatusPreconditionFailed ||
+		refused.Code == http.StatusForbidden && strings.Contains(refused.Message, "storage.objects.delete"))
+}

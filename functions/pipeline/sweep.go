@@ -1,0 +1,71 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/outbox"
+)
+
+// runTimeout bounds a sweep. What it does not reach is still due at the next.
+const runTimeout = 4 * time.Minute
+
+// Sweep is ExpenseSweep. Any number may run at once.
+type Sweep struct {
+	Service *expense.Service
+	To      expense.Destinations
+	// Backstop is nil if there is no subscription to drain.
+	Backstop Backstop
+}
+
+// Run upgrades what an earlier release has left, drains the backstop, and runs the
+// effects that are due. Each gets a share of the time, and a failure in one does not
+// stop the others.
+func (s Sweep) Run(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, runTimeout)
+	defer cancel()
+	deadline, _ := ctx.Deadline()
+	share := time.Until(deadline) / 4
+
+	upgradeErr := s.upgrade(ctx, share)
+	recovered, drainErr := s.drain(ctx, time.Now().Add(share))
+	effects, outboxErr := s.Service.Outbox(s.To).Run(ctx)
+	wait, waitErr := report.OldestWait(ctx, s.Service)
+
+	s.log(ctx, recovered, effects, wait)
+	// A model's failure has an alert of its own, and leaves the rules' review standing.
+	return errors.Join(upgradeErr, drainErr, outboxErr, waitErr,
+		effects[expense.EffectEvent].FirstFailure, effects[expense.EffectReminder].FirstFailure,
+		effects[expense.EffectArchive].FirstFailure, effects[expense.EffectSettle].FirstFailure)
+}
+
+// upgrade makes sure that the effects of an outdated expense are never overlooked.
+func (s Sweep) upgrade(ctx context.Context, limit time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_, err := s.Service.Upgrader.Run(ctx, nil)
+	return err
+}
+
+func (s Sweep) log(ctx context.Context, recovered int, effects outbox.Report, wait time.Duration) {
+	done, failed := 0, 0
+	for _, tally := range effects {
+		done += tally.Done
+		failed += tally.Failed
+	}
+	level := slog.LevelInfo
+	if recovered+done+failed == 0 {
+		level = slog.LevelDebug
+	}
+	slog.Log(ctx, level, "sweep", "recovered", recovered,
+		"events", effects[expense.EffectEvent].Done+effects[expense.EffectReminder].Done,
+		"archived", effects[expense.EffectArchive].Done, "reviewed", effects[expense.EffectReview].Done,
+		"failed", failed, "oldest_pending_hours", int(wait.Hours()))
+	if limit := 2 * s.Service.Policy.RemindAfter; limit > 0 && wait > limit {
+		slog.WarnContext(ctx, "the queue is ageing", "alert", "backlog", "oldest_pending_hours", int(wait.Hours()))
+	}
+}

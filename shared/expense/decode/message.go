@@ -1,0 +1,128 @@
+// Package decode reads an expense sent as JSON into an expense.Submission. It only
+// finds the fields: whether their values make a claim is for the expense package to say.
+package decode
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/screen"
+)
+
+const (
+	// MaxBytes is the size past which a message is invalid.
+	MaxBytes    = 64 << 10
+	maxWrappers = 3
+)
+
+// Message returns the submission that data makes, with no origin yet. It never fails:
+// what is wrong with the message is in the submission's Decoding, and quotes none of it.
+// attributes are those that came with the message, and may be nil.
+func Message(data []byte, attributes map[string]string) expense.Submission {
+	d := &decoder{Submission: expense.Submission{Attributes: attributes}}
+	kept := d.message(data)
+	d.Decoding.Payload = func(report *screen.Report) screen.Text { return payload(kept, report) }
+	return d.Submission
+}
+
+type decoder struct {
+	expense.Submission
+	layers layers
+}
+
+// message returns what an invalid expense keeps: its own JSON, out of any wrapping.
+func (d *decoder) message(data []byte) []byte {
+	if len(data) > MaxBytes {
+		d.problem(expense.WholeMessage, "the expense is larger than %d bytes", MaxBytes)
+		return data
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	var err error
+	d.layers, err = unwrap(data, maxWrappers)
+	if errors.Is(err, errNoObject) {
+		d.problem(expense.WholeMessage, "%v%s", err, whyNoObject(data))
+		return data
+	}
+	if err != nil {
+		d.problem(expense.WholeMessage, "%v", err)
+		return data
+	}
+	d.amount()
+	d.currency()
+	d.Submitter = d.submitter()
+	d.Category = d.text(expense.FieldCategory)
+	d.Description = d.text(expense.FieldDescription)
+	d.Date = asWritten(d.required(expense.FieldDate))
+	d.Merchant = d.optional(expense.FieldMerchant)
+	d.Reference = d.optional(expense.FieldReference)
+	return d.layers[0].whole
+}
+
+func (d *decoder) problem(field expense.Field, format string, args ...any) {
+	d.Decoding.Problems = append(d.Decoding.Problems, expense.Problem{Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+func (d *decoder) givenTwice(field expense.Field) {
+	d.problem(field, "%s is given twice, with different values", field)
+}
+
+func (d *decoder) required(field expense.Field) json.RawMessage {
+	value, contested := d.layers[0].get(string(field))
+	if contested {
+		d.givenTwice(field)
+	}
+	if string(value) == `""` {
+		d.problem(field, "%s is empty", field)
+	}
+	return value
+}
+
+// asWritten returns a string's text, and any other value as the JSON has it.
+func asWritten(value json.RawMessage) string {
+	if text, isText := asText(value); isText || isMissing(value) {
+		return text
+	}
+	return string(value)
+}
+
+func isWholeNumber(value json.RawMessage) bool {
+	return len(value) > 0 && len(bytes.Trim(value, "0123456789")) == 0
+}
+
+func (d *decoder) amount() {
+	value := d.required(expense.FieldAmount)
+	_, isText := asText(value)
+	d.Amount = asWritten(value)
+	d.AmountIsNumber = !isText
+}
+
+func (d *decoder) text(field expense.Field) string {
+	value := d.required(field)
+	text, isText := asText(value)
+	if !isText && !isMissing(value) {
+		d.problem(field, "%s is not text", field)
+	}
+	return text
+}
+
+func (d *decoder) submitter() string {
+	if value, _ := d.layers[0].get(string(expense.FieldSubmitter)); isWholeNumber(value) {
+		return string(d.required(expense.FieldSubmitter)) // A staff number.
+	}
+	return d.text(expense.FieldSubmitter)
+}
+
+// optional takes text or a whole number. Anything else holds the expense.
+func (d *decoder) optional(field expense.Field) string {
+	value, contested := d.layers[0].get(string(field))
+	_, isText := asText(value)
+	readable := isText || isWholeNumber(value) || isMissing(value)
+	if contested || !readable {
+		d.Decoding.Unreadable = true
+		return ""
+	}
+	return asWritten(value)
+}

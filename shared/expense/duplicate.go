@@ -1,0 +1,99 @@
+package expense
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/comptoir/shared/fold"
+	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/screen"
+)
+
+// maxSummary is how many bytes of a text the duplicate rule compares. Two texts
+// that differ only after that count as alike.
+const maxSummary = 240
+
+// summary is what an owner's limits keep of a claim, to compare later ones with.
+// Its texts are folded words, with no redaction markers.
+type summary struct {
+	ID        string       `json:"id"`
+	Amount    money.Number `json:"amount"`
+	Currency  string       `json:"currency"`
+	Words     string       `json:"words,omitempty"`
+	Merchant  string       `json:"merchant,omitempty"`
+	Reference string       `json:"reference,omitempty"`
+	// Redacted is true if any of the claim's texts has a marker.
+	Redacted bool `json:"redacted,omitempty"`
+	Rejected bool `json:"rejected,omitempty"`
+}
+
+func summaryOf(e *Expense) summary {
+	s := summary{
+		ID: e.ID, Amount: e.Amount.Value, Currency: e.Amount.Currency,
+		Words: wordsOf(e.Description), Merchant: wordsOf(e.Merchant),
+		Redacted: e.hasMarker(), Rejected: e.Status == Rejected,
+	}
+	// What is left of a redacted reference cannot tell two claims apart.
+	if !e.Reference.HasMarker() {
+		s.Reference = wordsOf(e.Reference)
+	}
+	return s
+}
+
+func wordsOf(text screen.Text) string {
+	return clip(strings.Join(fold.Words(text.WithoutMarkers()), " "), maxSummary)
+}
+
+// repeats reports whether a claim looks like the same purchase as an earlier one
+// by the same person, for the same date and amount.
+//
+// The currency does not count. A claim that names none takes the policy's, which
+// may have changed between the two.
+func (s summary) repeats(earlier summary) bool {
+	switch {
+	case earlier.Rejected:
+		return false
+	case s.Reference != "" && earlier.Reference != "":
+		sameMerchant := s.Merchant == "" || earlier.Merchant == "" || alike(s.Merchant, earlier.Merchant)
+		return sameMerchant && fold.MatchKey(s.Reference) == fold.MatchKey(earlier.Reference)
+	case s.Merchant != "" && earlier.Merchant != "":
+		return alike(s.Merchant, earlier.Merchant)
+	}
+	return alike(s.Words, earlier.Words)
+}
+
+// alike reports whether two texts are one but for their spacing, or whether one
+// has all the telling words of the other, in any order.
+func alike(a, b string) bool {
+	if fold.MatchKey(a) == fold.MatchKey(b) {
+		return true
+	}
+	fewer, more := tellingWords(a), tellingWords(b)
+	if len(fewer) > len(more) {
+		fewer, more = more, fewer
+	}
+	return !slices.ContainsFunc(fewer, func(word string) bool { return !slices.Contains(more, word) })
+}
+
+// fillers are English and French words that say nothing about a purchase. "To"
+// and "from" are not among them, since they tell the two ways of a trip apart.
+var fillers = strings.Fields("an the with for of at in on and my our w le la les un une des du de avec pour chez et en au aux mon ma mes")
+
+// tellingWords returns each word once, in the singular, without the fillers.
+func tellingWords(text string) []string {
+	var words []string
+	all := strings.Fields(text)
+	for i, word := range all {
+		// "a" is an article, or the French "à", only before another word.
+		isArticle := (word == "a" || word == "l" || word == "d") && i < len(all)-1
+		if isArticle || slices.Contains(fillers, word) {
+			continue
+		}
+		if len(word) > 3 {
+			word = strings.TrimSuffix(word, "s")
+		}
+		words = append(words, word)
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}

@@ -1,0 +1,149 @@
+package expense_test
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/store/schema"
+	"example.com/comptoir/shared/store/storetest"
+)
+
+// history fills an office, an hour a step.
+func history(o *office) {
+	for _, changes := range []with{
+		{"amount": 10.10, "date": "2026-05-02", "description": "=HYPERLINK(\"x\")"}, {"amount": 20.20, "category": "MEALS", "description": "a;@b, - c"},
+		{"amount": 200, "category": "Travel"}, {"amount": 50000}, {"amount": 1, "description": injection},
+		{"amount": 300, "currency": "EUR"}, {"amount": -5, "submitter": "+bob"}, {"amount": 0},
+	} {
+		o.now = o.now.Add(time.Hour)
+		o.submit(changes)
+	}
+}
+
+func TestQueueAndOverview(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, schema.ExpenseDatabase, func(t *testing.T, open storetest.Opener) {
+		o := officeOn(t, open(), "")
+		history(o)
+		queue := func(f report.QueueFilter) (amounts string, records []*expense.Expense) {
+			page, err := o.reports().Queue(t.Context(), f)
+			records = page.Items
+			count, countErr := o.reports().CountQueue(t.Context(), f)
+			if err != nil || countErr != nil || count != len(records) {
+				t.Fatal(err, countErr, count)
+			}
+			for _, r := range records {
+				amounts += r.Amount.Plain() + " "
+			}
+			return amounts, records
+		}
+		for want, f := range map[string]report.QueueFilter{
+			"1.00 50000.00 200.00 300.00 -5.00 ": {},
+			"200.00 50000.00 1.00 300.00 -5.00 ": {ByAge: true},
+			"50000.00 300.00 ":                   {Hold: expense.HoldThreshold, Category: "meals", Submitter: "ALICE@example.com"},
+		} {
+			if got, _ := queue(f); got != want {
+				t.Errorf("%+v gives %s, want %s", f, got, want)
+			}
+		}
+
+		_, waiting := queue(report.QueueFilter{ByAge: true})
+		for i, verdict := range []expense.Verdict{expense.Approve, expense.Reject, "", expense.Approve, expense.Approve} {
+			if verdict != "" {
+				o.mustDecide(waiting[i].ID, carol, verdict)
+			}
+		}
+		overview, err := o.reports().Overview(t.Context(), time.Time{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		may, june := overview.Months[10], overview.Months[11]
+		got := fmt.Sprint(may.AutoApproved, may.SpentIn("USD"), june.AutoApproved, june.Held, june.Approved, june.Rejected, june.SpentIn("EUR"), june.SpentIn("USD"), overview.Spending, overview.Waits, overview.MeanWait)
+		want := "1 10.10 USD 1 5 3 1 300.00 EUR 215.20 USD [{meals 300.00 EUR} {travel 200.00 USD} {meals 25.30 USD}] [1 2 1 0 0 0] 3h0m0s"
+		if got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	})
+}
+
+func TestExport(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, "")
+	history(o)
+	o.now = o.now.Add(24 * time.Hour)
+	o.mustDecide(o.list(report.Filter{Submitter: "+bob"})[0].ID, carol, expense.Approve)
+	export := func(f report.ExportFilter) (lines []string) {
+		var out strings.Builder
+		if err := o.reports().Export(t.Context(), f, &out); err != nil {
+			t.Fatal(err)
+		}
+		rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, row := range rows[1:] {
+			lines = append(lines, strings.Join([]string{row[3], row[5], row[7], row[8], row[9]}, "|"))
+		}
+		return lines
+	}
+	all := []string{
+		`10.10|alice@example.com|'=HYPERLINK("x")|system|2026-06-30T13:00:00Z`,
+		`20.20|alice@example.com|a;'@b, - c|system|2026-06-30T14:00:00Z`,
+		`-5.00|'+bob|Client lunch|carol@example.com|2026-07-01T20:00:00Z`,
+	}
+	for f, want := range map[report.ExportFilter][]string{
+		{}: all, {To: "2026-06-30"}: all[:2], {From: "2026-07-01", To: "2026-07-01"}: all[2:],
+		{From: "2026-06-30T13:00:00Z", To: "2026-06-30T16:00:00+02:00"}: all[:1], {Status: expense.Rejected}: nil,
+	} {
+		if diff := cmp.Diff(want, export(f)); diff != "" {
+			t.Errorf("%+v: %s", f, diff)
+		}
+	}
+	for _, f := range []report.ExportFilter{{From: "June"}, {Status: "paid"}, {From: "2026-07-02", To: "2026-07-01"}} {
+		var out strings.Builder
+		if err := o.reports().Export(t.Context(), f, &out); !fault.Is(err, fault.Invalid) || out.Len() > 0 {
+			t.Errorf("%+v gave %v after %q", f, err, &out)
+		}
+	}
+}
+
+func TestTryingAPolicy(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, "")
+	history(o)
+	for _, changes := range []with{{"amount": 90}, {"amount": 90}, {"amount": 91}, {"amount": 700}} {
+		o.now = o.now.Add(time.Hour)
+		o.submit(changes)
+	}
+	o.mustDecide(o.list(report.Filter{})[0].ID, carol, expense.Reject)
+	o.now = o.now.Add(time.Hour)
+	o.want("pending [threshold resubmitted]", with{"amount": 700})
+
+	for text, want := range map[string]string{
+		"":                                    "",
+		"category_thresholds: {travel: 250}":  "200.00[] ",
+		"{threshold: 90.5, max_age_days: 30}": "10.10[age] 91.00[threshold] ",
+	} {
+		got := ""
+		all, err := o.reports().Try(t.Context(), parsePolicy(t, text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, tried := range all {
+			if tried.Changed() {
+				got += fmt.Sprint(tried.Expense.Amount.Plain(), tried.Holds, " ")
+			}
+		}
+		if got != want {
+			t.Errorf("%q changes %s, want %s", text, got, want)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package expense
+
+import (
+	"time"
+
+	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/money"
+)
+
+// Hold is a reason why a person must decide an expense. No rule rejects one.
+type Hold string
+
+// The holds. wording.go has the words for each.
+const (
+	HoldInjection   Hold = "injection"
+	HoldPII         Hold = "pii"
+	HoldUnnamed     Hold = "unnamed"
+	HoldUnreadable  Hold = "unreadable"
+	HoldThreshold   Hold = "threshold"
+	HoldCredit      Hold = "credit"
+	HoldCurrency    Hold = "currency"
+	HoldFutureDate  Hold = "future_date"
+	HoldAge         Hold = "age"
+	HoldDuplicate   Hold = "duplicate"
+	HoldResubmitted Hold = "resubmitted"
+	HoldSplit       Hold = "split"
+	HoldCap         Hold = "cap"
+)
+
+// rule holds the expenses that it applies to. risk is the least score that it gives.
+type rule struct {
+	hold    Hold
+	risk    int
+	applies func(facts) bool
+}
+
+// rules is every routing rule. Intake, a dry run, "policy try" and evaluation all
+// route through it.
+var rules = []rule{
+	{HoldInjection, MaxRisk, func(f facts) bool { return f.SecurityEvent }},
+	{HoldPII, 2, func(f facts) bool { return len(f.Redacted) > 0 }},
+	{HoldUnnamed, 3, facts.isUnnamed},
+	{HoldUnreadable, 2, func(f facts) bool { return f.Unreadable }},
+	{HoldThreshold, 1, func(f facts) bool { return f.Amount.Value >= f.threshold }},
+	{HoldCredit, 1, func(f facts) bool { return f.Amount.Value < 0 }},
+	{HoldCurrency, 1, func(f facts) bool { return f.Amount.Currency != f.policy.Currency }},
+	{HoldFutureDate, 3, func(f facts) bool { return f.Date > f.today.Format(time.DateOnly) }},
+	{HoldAge, 2, facts.isTooOld},
+	{HoldDuplicate, 4, func(f facts) bool { return f.policy.Duplicate && (len(f.prior.duplicates) > 0 || f.prior.tooMany) }},
+	{HoldResubmitted, 3, func(f facts) bool { return f.prior.rejected }},
+	{HoldSplit, 3, facts.isSplit},
+	{HoldCap, 2, facts.isOverCap},
+}
+
+// facts are what a rule may look at.
+type facts struct {
+	*Expense
+	// unclear is true if the submitter is not plainly one person.
+	unclear   bool
+	prior     priorClaims
+	policy    *policy.Policy
+	threshold money.Number
+	today     time.Time
+}
+
+// The split and cap rules' limits, in thresholds.
+const (
+	splitMultiple = 2
+	capMultiple   = 20
+)
+
+// isUnnamed leaves a submitter that was redacted to the rule on personal data.
+func (f facts) isUnnamed() bool {
+	redacted := f.Submitter.HasMarker() && len(f.Redacted) > 0
+	return f.unclear && !redacted
+}
+
+func (f facts) isTooOld() bool {
+	oldest := f.today.AddDate(0, 0, -f.policy.MaxAgeDays)
+	return f.policy.MaxAgeDays > 0 && f.Date < oldest.Format(time.DateOnly)
+}
+
+func (f facts) isSplit() bool {
+	return f.policy.Split && f.isSmall() && f.prior.daySum+f.Amount.Value >= splitMultiple*f.threshold
+}
+
+func (f facts) isOverCap() bool {
+	return f.policy.Cap && f.isSmall() && f.prior.monthSum+f.Amount.Value > capMultiple*f.policy.Threshold
+}
+
+// isSmall reports whether the amount alone would let the claim be auto-approved.
+func (f facts) isSmall() bool {
+	return f.Amount.Value > 0 && f.Amount.Value < f.threshold && f.Amount.Currency == f.policy.Currency
+}
+
+// holdsOn returns every reason to hold a valid expense. With none it is approved.
+func holdsOn(e *Expense, unclear bool, prior priorClaims, p *policy.Policy) []Hold {
+	f := facts{
+		Expense: e, unclear: unclear, prior: prior, policy: p,
+		threshold: p.ThresholdFor(e.Category.String()), today: e.ReceivedAt.In(p.Zone),
+	}
+	holds := []Hold{}
+	for _, rule := range rules {
+		if rule.applies(f) {
+			holds = append(holds, rule.hold)
+		}
+	}
+	return holds
+}
+
+// Holds lists every Hold, in the order in which a record gives them.
+func Holds() []Hold {
+	holds := make([]Hold, len(rules))
+	for i, rule := range rules {
+		holds[i] = rule.hold
+	}
+	return holds
+}
+
+// HoldNames returns holds as plain strings.
+func HoldNames(holds []Hold) []string {
+	names := make([]string, len(holds))
+	for i, hold := range holds {
+		names[i] = string(hold)
+	}
+	return names
+}
+
+func (h Hold) risk() int {
+	for _, rule := range rules {
+		if rule.hold == h {
+			return rule.risk
+		}
+	}
+	return 1
+}

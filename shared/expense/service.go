@@ -1,0 +1,102 @@
+// Package expense is the life of an expense: it is screened, routed, reviewed,
+// decided and followed up.
+//
+// A Service takes typed commands, a Submission or a Decision, and every way in
+// calls the same ones. Each command is one commit, which also holds the person's
+// limits, the month's totals and the effects that must happen later.
+//
+// Code decides and the model advises: nothing that an Advisor says can approve
+// an expense or lower a risk.
+//
+// An expense has three types. Expense is what the rules work on, document is what
+// is stored, and Record is what a caller is shown.
+package expense
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/people"
+	"example.com/comptoir/shared/store"
+	"example.com/comptoir/shared/store/schema"
+)
+
+// Config is what a Service is made from.
+type Config struct {
+	Store  store.Store
+	Policy *policy.Policy
+	// Advisor is nil when there is no model.
+	Advisor Advisor
+	// Reviewers and Open are as in people.Roles.
+	Reviewers []string
+	Open      bool
+	// UpgradePatience is how long a request may spend on upgrading the documents of
+	// an earlier release, before it answers that the store is not ready.
+	UpgradePatience time.Duration
+	// Clock is time.Now unless set.
+	Clock func() time.Time
+}
+
+// Service works on the expenses in one store. It is safe for concurrent use.
+type Service struct {
+	Store    store.Store
+	Policy   *policy.Policy
+	Advisor  Advisor
+	Roles    people.Roles
+	Upgrader *store.Upgrader
+
+	clock    func() time.Time
+	advising singleflight.Group
+}
+
+// NewService returns a service. It contacts nothing.
+func NewService(c Config) *Service {
+	s := &Service{Store: c.Store, Policy: c.Policy, Advisor: c.Advisor, clock: c.Clock}
+	if s.clock == nil {
+		s.clock = time.Now
+	}
+	s.Roles = people.Roles{Directory: c.Policy.People, Limits: c.Policy.Reviewers, Reviewers: c.Reviewers, Open: c.Open}
+	s.Upgrader = store.NewUpgrader(c.Store, c.UpgradePatience, store.NewUpgrade(schema.Expenses, Decode, s.upgrade))
+	return s
+}
+
+// Now returns the service's time, to the precision that the store keeps.
+func (s *Service) Now() time.Time { return s.clock().UTC().Truncate(time.Microsecond) }
+
+// CommitLimit is the most time that can pass between the moment that an expense
+// or a decision is dated with and its commit. A period that ended longer ago than
+// this can gain nothing more, which is what an export relies on.
+const CommitLimit = 5 * time.Second
+
+// commitTime returns the time with which to date what tx writes.
+func (s *Service) commitTime(tx *store.Tx) time.Time {
+	tx.CommitWithin(CommitLimit)
+	return s.Now()
+}
+
+// The refusals that several commands and reports share.
+var (
+	ErrNotFound    = fault.New(fault.NotFound, "there is no such expense")
+	ErrNotReviewer = fault.New(fault.Forbidden, "only a reviewer may do this")
+)
+
+// Get returns an expense. To someone who is no reviewer, only those exist that
+// they own or sent; for any other the error is ErrNotFound.
+func (s *Service) Get(ctx context.Context, person, id string) (*Expense, error) {
+	e, err := store.Load(ctx, s.Store, schema.Expenses.Key(id), s.decodeSettled)
+	if err != nil {
+		return nil, err
+	}
+	if e == nil || !s.maySee(person, e) {
+		return nil, ErrNotFound
+	}
+	return e, nil
+}
+
+func (s *Service) maySee(person string, e *Expense) bool {
+	return s.Roles.IsReviewer(person) || s.Roles.Same(person, e.Owner) || s.Roles.Same(person, e.SubmittedBy)
+}

@@ -1,0 +1,127 @@
+package expense
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/people"
+	"example.com/comptoir/shared/screen"
+)
+
+// The limits past which an expense is invalid. Those on attributes are Pub/Sub's.
+const (
+	MaxDescription = 8000
+	MaxName        = 254
+
+	maxAttributes     = 100
+	maxAttributeBytes = 256 + 1024
+)
+
+// Draft is a claim as it was typed or sent. Its text is not screened yet.
+type Draft struct {
+	Amount, Currency, Submitter, Category, Description, Date, Merchant, Reference string
+	// AmountIsNumber says that a program wrote Amount, so that "1.250" is a decimal.
+	AmountIsNumber bool
+}
+
+// Origin says which message, request or row a submission is. Two with the same
+// origin and the same claim are one expense. It is hashed and never kept.
+type Origin struct {
+	// Channel keeps apart the keys of unrelated senders. It is empty for Pub/Sub.
+	Channel string
+	// Key is the sender's own. Every submission without one is a new expense.
+	Key string
+}
+
+// Submission is the command that brings an expense in.
+type Submission struct {
+	Draft
+	Origin
+	// FormerOrigin is set if format 1 gave the same submission another origin.
+	FormerOrigin Origin
+	// AnyCurrency says that a stored expense of this origin is the same one whatever
+	// its currency, as long as the draft names none.
+	AnyCurrency bool
+
+	Source     string
+	Attributes map[string]string
+	// By is the verified caller, if there is one.
+	By string
+	// Interactive says that a person sent it and reads the answer. An invalid one is
+	// then not stored, and only a reviewer may send it for someone else.
+	Interactive bool
+
+	// Decoding is set if the draft was decoded from a message.
+	Decoding Decoding
+}
+
+// Decoding is what a decoder found in a message, beside the draft.
+type Decoding struct {
+	// Problems make the expense invalid.
+	Problems Problems
+	// Unreadable is true if an optional field could not be read.
+	Unreadable bool
+	// Currencies has those that the message may name where no currency is read.
+	Currencies []string
+	// Payload screens the whole message, for an invalid expense to keep.
+	Payload func(*screen.Report) screen.Text
+}
+
+// From makes the submission a person's, sent with an idempotency key that may be
+// empty. An empty person is whoever holds a local store.
+func (s *Service) From(person, key string, sub Submission) Submission {
+	sub.By, sub.Interactive = person, true
+	sub.Origin = Origin{Channel: "person:" + people.Spelling(person), Key: key}
+	sub.FormerOrigin = Origin{Channel: "person:" + s.Roles.Account(person), Key: key}
+	return sub
+}
+
+// Field names a part of a command.
+type Field string
+
+// The fields of a Submission and of a Decision. WholeMessage is none of them.
+const (
+	WholeMessage Field = ""
+
+	FieldAmount      Field = "amount"
+	FieldCurrency    Field = "currency"
+	FieldSubmitter   Field = "submitter"
+	FieldCategory    Field = "category"
+	FieldDescription Field = "description"
+	FieldDate        Field = "date"
+	FieldMerchant    Field = "merchant"
+	FieldReference   Field = "reference"
+	FieldAttributes  Field = "attributes"
+
+	FieldVerdict Field = "decision"
+	FieldNotes   Field = "notes"
+)
+
+// Problem is what is wrong with one field. Its message never quotes the field.
+type Problem struct {
+	Field   Field
+	Message string
+}
+
+// Problems is the error of a command that is invalid. Its kind is fault.Invalid.
+type Problems []Problem
+
+func (p Problems) Error() string {
+	messages := make([]string, len(p))
+	for i, problem := range p {
+		messages[i] = problem.Message
+	}
+	return strings.Join(messages, "; ")
+}
+
+func (p Problems) Unwrap() error { return fault.New(fault.Invalid, "%s", p.Error()) }
+
+// Of returns the message for a field, or "" if nothing is wrong with it.
+func (p Problems) Of(field Field) string {
+	at := slices.IndexFunc(p, func(problem Problem) bool { return problem.Field == field })
+	if at < 0 {
+		return ""
+	}
+	return p[at].Message
+}

@@ -1,0 +1,177 @@
+package expense
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"example.com/comptoir/shared/expense/policy"
+	"example.com/comptoir/shared/outbox"
+	"example.com/comptoir/shared/store"
+	"example.com/comptoir/shared/store/schema"
+)
+
+// Format 2 adds an expense's owner, needs and revision, turns five timestamps into
+// effects, and files each claim in its owner's day. The months' sums and the totals
+// are read as format 1 left them.
+//
+// Owners and needs come from the policy. If the upgrade runs without the file that
+// an expense was received under, it settles what it can, leaves the needs unknown,
+// and causes an EffectSettle for a sweep that has the file.
+
+// format1 is a document with the two fields that format 2 dropped.
+type format1 struct {
+	document
+	// Fingerprint starts with the file that the expense was counted under.
+	Fingerprint string `json:"fingerprint"`
+	Todo        struct {
+		PendingAt time.Time `json:"pending_at"`
+		OutcomeAt time.Time `json:"outcome_at"`
+		ArchiveAt time.Time `json:"archive_at"`
+		RemindAt  time.Time `json:"remind_at"`
+		ReviewAt  time.Time `json:"review_at"`
+		Reviews   int       `json:"reviews"`
+	} `json:"todo"`
+}
+
+func decodeFormat1(doc store.Doc) (*document, error) {
+	old, err := store.JSON[format1](doc)
+	if err != nil {
+		return nil, err
+	}
+	d := &old.document
+	d.Revision = 1
+	d.FiledUnder, _, _ = strings.Cut(old.Fingerprint, "_")
+	for _, effect := range []outbox.Effect{
+		{Kind: EffectEvent, Key: string(Pending), Due: old.Todo.PendingAt},
+		{Kind: EffectEvent, Key: string(d.Status), Due: old.Todo.OutcomeAt},
+		{Kind: EffectArchive, Due: old.Todo.ArchiveAt},
+		{Kind: EffectReminder, Due: old.Todo.RemindAt},
+		{Kind: EffectReview, Due: old.Todo.ReviewAt, Attempts: 1 + old.Todo.Reviews},
+	} {
+		if !effect.Due.IsZero() {
+			d.Effects = append(d.Effects, effect)
+		}
+	}
+	return d, nil
+}
+
+// decodeSettled is Decode for reading one expense. It gives one that is not upgraded
+// yet the owner and the needs that the upgrade will.
+func (s *Service) decodeSettled(doc store.Doc) (*Expense, error) {
+	e, err := Decode(doc)
+	if err == nil && e.outdated {
+		s.settlePeople(e)
+	}
+	return e, err
+}
+
+func (s *Service) lacksPolicyOf(e *Expense) bool {
+	return policy.IsBuiltIn(s.Policy.Version) && !policy.IsBuiltIn(e.PolicyVersion)
+}
+
+// settlePeople does for a stored expense what intake does for a new one.
+func (s *Service) settlePeople(e *Expense) {
+	where := settleOwner(e, s.Policy)
+	if e.Status != Pending {
+		return
+	}
+	e.Needs = needsOf(e, where.Named, s.Policy)
+	if len(e.Approvers) > 0 {
+		e.Needs.Approvers = 2 // It would not be pending otherwise.
+	}
+	if s.lacksPolicyOf(e) {
+		e.Needs.Approvers = 0
+	}
+}
+
+// upgrade rewrites outdated expenses, and files them, in one commit.
+func (s *Service) upgrade(ctx context.Context, tx *store.Tx, expenses []*Expense) error {
+	l := newLimits(tx, s.Policy)
+	var days []store.Key
+	for _, e := range expenses {
+		if e.Status != Invalid {
+			days = append(days, dayKey(fileOf(identify(e, s.Policy.People).Person, s.Policy), e.Date))
+		}
+	}
+	if err := tx.Read(ctx, days...); err != nil {
+		return err
+	}
+	upgradeOne := func(e *Expense) error { return s.upgradeOne(ctx, l, e) }
+	for _, e := range expenses {
+		if err := upgradeOne(e); err != nil {
+			return err
+		}
+		if err := save(tx, e); err != nil {
+			return err
+		}
+	}
+	// Format 1 flagged only the later of two duplicates.
+	var standing []*Expense
+	for _, e := range expenses {
+		if e.Status != Rejected {
+			standing = append(standing, e)
+		}
+	}
+	if err := markRepeated(ctx, tx, standing, upgradeOne); err != nil {
+		return err
+	}
+	return l.save()
+}
+
+func (s *Service) upgradeOne(ctx context.Context, l *limits, e *Expense) error {
+	if !e.outdated {
+		return nil
+	}
+	e.outdated = false
+	countedUnder := e.filedUnder
+	s.settlePeople(e)
+	if s.lacksPolicyOf(e) {
+		cause(e, EffectSettle, s.Now(), s.Policy)
+	}
+	if e.Status == Invalid {
+		return nil
+	}
+	// A respelled submitter had a cap of their own. It now counts towards the owner's.
+	if e.autoApproved() && e.filedUnder != countedUnder {
+		if err := l.addToMonth(ctx, e); err != nil {
+			return err
+		}
+	}
+	return file(ctx, l, e)
+}
+
+// file enters a stored expense in its owner's day.
+func file(ctx context.Context, l *limits, e *Expense) error {
+	if err := l.enter(ctx, e, e.autoApproved()); err != nil {
+		return err
+	}
+	if e.Status == Rejected {
+		return l.reject(ctx, e)
+	}
+	return nil
+}
+
+// settleLate handles EffectSettle. It commits for itself, since it may also have to
+// file the expense under another person.
+func (s *Service) settleLate(ctx context.Context, stale *Expense, _ outbox.Effect) (change, error) {
+	return nil, store.Update(ctx, s.Store, []store.Key{schema.Expenses.Key(stale.ID)}, func(tx *store.Tx) error {
+		e, err := load(tx, stale.ID)
+		if e == nil || err != nil {
+			return err
+		}
+		filedUnder := e.filedUnder
+		s.settlePeople(e)
+		e.effects.Cancel(EffectSettle)
+		l := newLimits(tx, s.Policy)
+		if e.Status != Invalid && e.filedUnder != filedUnder {
+			if err := file(ctx, l, e); err != nil {
+				return err
+			}
+		}
+		if err := l.save(); err != nil {
+			return err
+		}
+		return save(tx, e)
+	})
+}

@@ -1,0 +1,53 @@
+package expense
+
+import (
+	"strings"
+	"sync"
+
+	"example.com/comptoir/shared/screen"
+)
+
+// holdWording is how each hold is put to people and to the model.
+var holdWording = map[Hold]struct{ label, explanation string }{
+	HoldInjection:   {"Security alert", "Its text tries to give orders to the reviewer, so it was kept from the model."},
+	HoldPII:         {"Personal data", "It held personal data, which was removed."},
+	HoldUnnamed:     {"Unclear submitter", "Its submitter is not plainly one person, so the limits on that person cannot be checked."},
+	HoldUnreadable:  {"Unread field", "Its merchant or reference could not be read, or its message may name another currency."},
+	HoldThreshold:   {"Over threshold", "Its amount is at or above the threshold for automatic approval."},
+	HoldCredit:      {"Refund", "Its amount is negative: a refund or a credit."},
+	HoldCurrency:    {"Other currency", "It is not in the home currency, and amounts are never converted."},
+	HoldFutureDate:  {"Future date", "It is dated after the day on which it was received."},
+	HoldAge:         {"Too old", "It is older than the policy allows."},
+	HoldDuplicate:   {"Possible duplicate", "Another claim has the same owner, amount and date, and looks like the same purchase."},
+	HoldResubmitted: {"After a rejection", "A claim by the same person for the same date was rejected."},
+	HoldSplit:       {"Possible split", "With it, the submitter's small claims in this category on this date reach twice the threshold."},
+	HoldCap:         {"Monthly cap", "With it, the submitter's automatic approvals this month pass twenty times the threshold."},
+}
+
+// Label names the hold in a word or two.
+func (h Hold) Label() string { return holdWording[h].label }
+
+// Explain says in a sentence why the expense is held.
+func (h Hold) Explain() string { return holdWording[h].explanation }
+
+var autoApprovalNotes = sync.OnceValue(func() screen.Text {
+	return screen.Redact("Auto-approved: below the threshold, and no rule holds it.")
+})
+
+// decisionNotes sums up a person's decision on an expense that has its new status.
+func decisionNotes(e *Expense, notes screen.Text) screen.Text {
+	summary := "Reviewed by human. Decision: REJECT."
+	if e.Status == Approved {
+		summary = "Reviewed by human. Decision: APPROVE."
+	}
+	if len(e.Redacted) > 0 {
+		summary += " Redacted PII: " + strings.Join(e.Redacted, ", ") + "."
+	}
+	if e.SecurityEvent {
+		summary += " Security event: prompt injection."
+	}
+	if !notes.Empty() {
+		summary += " Notes from the reviewer: " + notes.String()
+	}
+	return screen.Redact(summary)
+}
