@@ -172,6 +172,10 @@ func call(t testing.TB, method, url, person, body string, reply any) int {
 	return status
 }
 
+// patientClient gives up in the end, as Eventarc does. Under load, the CloudEvents SDK
+// can leave an event waiting until the next one arrives.
+var patientClient = &http.Client{Timeout: 30 * time.Second}
+
 // tryCall also takes more headers, as names and values.
 func tryCall(method, url, person, body string, reply any, headers ...string) (int, error) {
 	request, err := http.NewRequest(method, url, strings.NewReader(body))
@@ -183,7 +187,7 @@ func tryCall(method, url, person, body string, reply any, headers ...string) (in
 	for pair := range slices.Chunk(headers, 2) {
 		request.Header.Set(pair[0], pair[1])
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := patientClient.Do(request)
 	if err != nil {
 		return 0, err
 	}

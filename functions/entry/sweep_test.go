@@ -212,3 +212,27 @@ func TestTheLargestMessagesJamNeitherIntakeNorTheSweep(t *testing.T) {
 	}
 	s.sweepAfter(time.Minute, strings.TrimSpace(strings.Repeat("pending:pending ", expense.MaxBatch-1)))
 }
+
+func TestARefusingArchiveDelaysNoEvent(t *testing.T) {
+	s := newSweepTest(t, depsOn(storetest.SQLite(t, schema.ExpenseDatabase)(), nil))
+	const owed = 2000
+	for first := 0; first < owed; first += expense.MaxBatch {
+		var subs []expense.Submission
+		for i := range expense.MaxBatch {
+			subs = append(subs, decode.Message([]byte(strings.Replace(lunch, "alice", fmt.Sprint("p", first+i), 1)), nil))
+		}
+		if _, err := s.service.SubmitAll(t.Context(), subs); err != nil {
+			t.Fatal(err)
+		}
+	}
+	refuse := func(context.Context, *expense.Record) error { return errors.New("refused") }
+	sweep := pipeline.Sweep{Service: s.service, To: expense.Destinations{Publish: s.bag.Publish, Archive: refuse}}
+	for i, want := range []int{owed, 1, 1} {
+		s.now, s.bag.items = s.now.Add(5*time.Minute), nil
+		if err := sweep.Run(t.Context()); err == nil || len(s.bag.items) != want {
+			t.Fatalf("sweep %d published %d events, want %d, and gave %v", i, len(s.bag.items), want, err)
+		}
+		s.submit(10 + i)
+	}
+	s.sweepAfter(time.Hour, "approved:approved"+strings.Repeat(" archive:approved", owed+3))
+}

@@ -1,0 +1,109 @@
+package expense_test
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/store"
+	"example.com/comptoir/shared/store/schema"
+	"example.com/comptoir/shared/store/storetest"
+)
+
+// format1ID is the id that the first release gave to parts of under 128 bytes.
+func format1ID(parts ...string) string {
+	var joined []byte
+	for _, part := range parts {
+		joined = append(append(joined, byte(len(part))), part...)
+	}
+	sum := sha256.Sum256(joined)
+	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:15]))
+}
+
+// approvedInFormat1 returns an office whose store has message 1 as the first release
+// would have approved it, with texts that its screen may have treated otherwise.
+func approvedInFormat1(t *testing.T, submitter, description string) *office {
+	open := storetest.SQLite(t, schema.ExpenseDatabase)
+	old := &store.Collection{Name: schema.Expenses.Name, Format: 1, Shapes: schema.Expenses.Shapes}
+	id := format1ID("", "1", "45.00", "", submitter, "Meals", description, "2026-06-26", "")
+	body := fmt.Appendf(nil, `{"id": %q, "status": "approved", "amount": 45.00, "currency": "USD", "submitter": %q, "category": "Meals",
+		"description": %q, "date": "2026-06-26", "received_at": "2026-06-29T08:00:00Z", "policy_version": "built-in@0",
+		"outcome": {"approved": true, "reviewer": "human", "by": "carol@example.com", "at": "2026-06-29T09:00:00Z"}}`, id, submitter, description)
+	if err := open(old).Commit(t.Context(), store.Write{Key: old.Key(id), Body: body}); err != nil {
+		t.Fatal(err)
+	}
+	o := officeOn(t, open(), "rules: {duplicate: false}")
+	if _, err := o.Upgrader.Run(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func TestARedeliveryIsKnownWhateverHasChanged(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		submitter, description string
+		delivered              with
+		same                   bool
+	}{
+		"nothing":                  {alice, "Client lunch", nil, true},
+		"its merchant is now read": {alice, "Client lunch", with{"merchant": "Chez Paul", "reference": "T-1"}, true},
+		"its currency is now read": {alice, "Client lunch", with{"currency_code": "USD"}, true},
+		"a number is now redacted": {alice, "Fee, SSN 412-55-0187", with{"description": "Fee, SSN 412-55-0187"}, true},
+		"a second one is": {alice, "SSN 412-55-0187, card [REDACTED CREDIT CARD]",
+			with{"description": "SSN 412-55-0187, card 4111 1111 1111 1111"}, true},
+		"a number no longer is":    {alice, "Invoice [REDACTED SSN] for lunch", with{"description": "Invoice 412550187 for lunch"}, true},
+		"the submitter now is":     {"SSN 412-55-0187", "Client lunch", with{"submitter": "SSN 412-55-0187"}, true},
+		"the submitter is no more": {"Badge [REDACTED SSN]", "Client lunch", with{"submitter": "Badge 412550187"}, true},
+
+		"other words":            {alice, "Client lunch", with{"description": "Team lunch"}, false},
+		"words, not a number":    {alice, "Invoice [REDACTED SSN]", with{"description": "Invoice fees"}, false},
+		"more words":             {alice, "Invoice [REDACTED SSN]", with{"description": "Invoice for room 412550187"}, false},
+		"another currency":       {alice, "Client lunch", with{"currency": "EUR"}, false},
+		"another redacted claim": {alice, "Client lunch", with{"description": "Fee, SSN 412-55-0187"}, false},
+	} {
+		o := approvedInFormat1(t, c.submitter, c.description)
+		result, err := o.Submit(t.Context(), message{ID: "1", Data: lunch(c.delivered)}.submission())
+		if err != nil || result.New == c.same {
+			t.Errorf("%s: new is %t, %v", name, result.New, err)
+		}
+		o.send(message{ID: "2", Data: lunch(c.delivered)})
+		want := 3
+		if c.same {
+			want = 2
+		}
+		if got := len(o.list(report.Filter{})); got != want {
+			t.Errorf("%s: with another message there are %d records, want %d", name, got, want)
+		}
+	}
+}
+
+func TestNoIDDependsOnThePolicy(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, "")
+	other := o.under("{currency: EUR, people: {a.martin@example.com: [alice@example.com]}}")
+	sent := message{ID: "1", Data: lunch(nil)}
+	if first, again := o.send(sent), other.send(sent); first.ID != again.ID {
+		t.Errorf("a message is %s, then %s", first.ID, again.ID)
+	}
+	first, _ := o.submitAs(alice, "key", with{"amount": 46})
+	again, err := other.submitAs(alice, "key", with{"amount": 46})
+	if err != nil || first.ID != again.ID {
+		t.Errorf("a request is %s, then %+v, %v", first.ID, again, err)
+	}
+}
+
+func TestOneKeyWithTwoMerchantsIsTwoExpenses(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, "")
+	for _, merchant := range []string{"Uber", "Lyft", "Uber"} {
+		o.send(message{ID: "1", Data: lunch(with{"merchant": merchant})})
+	}
+	if approved := o.list(report.Filter{Status: expense.Approved}); len(approved) != 2 {
+		t.Errorf("%d are approved", len(approved))
+	}
+}
