@@ -81,7 +81,9 @@ func (s Sentence) withoutNumbering() Sentence {
 	kept, next := make([]Token, 0, len(s.Tokens)), int64(1)
 	for i, token := range s.Tokens {
 		after := s.Raw[token.End:]
-		if token.Value == next && (i == 0 || s.Tokens[i-1].Text == "\n") && (strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") ")) {
+		startsLine := i == 0 || s.Tokens[i-1].Text == "\n"
+		isMarked := strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") ")
+		if token.Value == next && startsLine && isMarked {
 			next++
 		} else {
 			kept = append(kept, token)

@@ -37,7 +37,8 @@ func groupedDigits(text string, tokens []Token) (digits string, length int) {
 	digits = tokens[0].Text
 	for length = 1; len(tokens[0].Text) <= 3 && length < min(len(tokens), 5); length++ {
 		group, gap := tokens[length].Text, text[tokens[length-1].End:tokens[length].Start]
-		if len(group) != 3 || strings.Trim(group, "0123456789") != "" || gap != " " && gap != "\u00a0" && gap != "\u202f" && gap != "\u2009" {
+		isOneSpace := gap == " " || gap == "\u00a0" || gap == "\u202f" || gap == "\u2009"
+		if len(group) != 3 || strings.Trim(group, "0123456789") != "" || !isOneSpace {
 			break
 		}
 		digits += group

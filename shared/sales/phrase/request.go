@@ -168,7 +168,8 @@ func (s Sentence) lines(lead, body []Token) ([]Line, bool) {
 		if announced := len(rest) < len(body)-at; !announced && !isNamed(item) {
 			continue
 		}
-		if rest = times.Skip(rest); len(rest) > 0 && rest[0].Kind == Number && len(Units.Skip(rest[1:])) == 0 {
+		rest = times.Skip(rest)
+		if len(rest) > 0 && rest[0].Kind == Number && len(Units.Skip(rest[1:])) == 0 {
 			return []Line{{s.Quote(item), rest[0].Value}}, rest[0].Value > 0 && isItem(item) && s.isInFigures(body[at:])
 		}
 	}
