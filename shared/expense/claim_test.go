@@ -27,7 +27,7 @@ func TestACurrencyIsNeverOverlooked(t *testing.T) {
 			{"meta": with{"currency": "eur"}}, {"lines": []with{{"price": with{"code": "JPY"}}}}, {"currency": "USD", "devise": "EUR"},
 		},
 		"approved [] USD": {
-			{"currency_code": "USD"}, {"currency_code": nil}, {"devise": ""}, {"original_currency": "USD"}, {"team": "all"},
+			{"currency_code": "USD"}, {"currency_code": nil}, {"devise": ""}, {"original_currency": "USD"}, {"team": "all", "country": "ESP"},
 			{"currency": "USD", "original_currency": "EUR"}, {"category": "ALL"}, {"EUR": 1}, {"meta": with{"note": "Paid in cash"}},
 		},
 	} {

@@ -20,12 +20,18 @@ func Currency(text string) (code string, ok bool) {
 	if code, ok := symbols[text]; ok {
 		return code, true
 	}
-	if _, current := iso.GetDigits(text); current {
+	if IsCurrent(text) {
 		return text, true
 	}
 	// An old expense may be in a currency that has been withdrawn since.
 	_, err := currency.ParseISO(text)
 	return text, err == nil
+}
+
+// IsCurrent reports whether code is that of a currency in use today.
+func IsCurrent(code string) bool {
+	_, current := iso.GetDigits(code)
+	return current
 }
 
 // Decimals returns how many decimals ISO 4217 gives a currency: 2 for EUR, 0 for

@@ -132,12 +132,14 @@ func (d *Directory) identifyName(text string) Identity {
 	case len(named) > 1 && explained:
 		return Identity{Named: named, Unclear: true}
 	}
-	// "Alice Martin Leroy" may be the listed Alice Martin, or someone else.
 	person := fold.Normal(text)
 	if person == "" {
 		return Identity{Unclear: true}
 	}
-	return Identity{Person: person, Named: addOnce(named, person), Unclear: len(named) > 0}
+	// "Alice Martin Leroy" may be the listed Alice Martin, or someone else. A broken
+	// address, such as "carol@@example.com", is in doubt too.
+	_, domain, _ := strings.Cut(person, "@")
+	return Identity{Person: person, Named: addOnce(named, person), Unclear: len(named) > 0 || strings.Contains(domain, ".")}
 }
 
 // personAt returns whose an address from findAddresses is.

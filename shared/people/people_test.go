@@ -65,7 +65,9 @@ func TestEverySpellingOfAPersonIsThatPerson(t *testing.T) {
 func TestATextThatMayNameSomeoneMentionsThemAndIsNeverPlainlyAnothers(t *testing.T) {
 	d := directory(t)
 	for person, texts := range map[string][]string{
-		carol: {"carol@example.com dave@example.com <x@example.com>", "cꭺrol@example.com", "ᴄarol@example.com", "CAROL@EXAMPLE.COΜ"},
+		carol: {"carol@example.com dave@example.com <x@example.com>", "cꭺrol@example.com", "ᴄarol@example.com", "CAROL@EXAMPLE.COΜ",
+			"carol@@example.com", "Finance @ carol@example.com",
+		},
 		alice: {"Mme Alice Martin", "Alice Martin - Finance", "E-1042/7", "Alice Martin and Bob Stone", "ᴀlice Martin", "Alice Martin, Bob Stone"},
 	} {
 		for _, text := range texts {

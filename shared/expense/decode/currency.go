@@ -96,7 +96,7 @@ func (d *decoder) search(m member) {
 	}
 }
 
-// noteCurrency lists a value that may be a currency: a code in capitals or a symbol
+// noteCurrency lists a value that may be a currency: a current code in capitals or a symbol
 // under any key, and anything at all under a key that speaks of one.
 func (d *decoder) noteCurrency(key, value string) {
 	const longestName = 12
@@ -111,7 +111,8 @@ func (d *decoder) noteCurrency(key, value string) {
 		return
 	}
 	code, known := money.Currency(value)
-	if !known && !speaksOfOne {
+	// Withdrawn codes such as ESP and SIT are more often a country or a test system.
+	if !speaksOfOne && !money.IsCurrent(money.InCurrency(code, "")) {
 		return
 	}
 	if !known {
