@@ -32,7 +32,7 @@ var (
 const outageFile = "outage"
 
 // serveOnFlakyStore is "comptoir serve" with a store that fails in every way
-// that the seam allows.
+// that its interface allows.
 func serveOnFlakyStore() {
 	env := settings.FromProcess()
 	workspace, err := local.Open(env)

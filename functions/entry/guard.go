@@ -34,7 +34,8 @@ func GuardOrigins(env settings.Env, next http.Handler) (http.Handler, error) {
 			return nil, fmt.Errorf("ALLOW_ORIGINS: %q is not one origin, such as https://app.example.com", origin)
 		}
 	}
-	if next = protection.Handler(next); len(s.Origins) == 0 {
+	next = protection.Handler(next)
+	if len(s.Origins) == 0 {
 		return next, nil
 	}
 	return cors.New(cors.Options{

@@ -91,23 +91,23 @@ func TestEverySmallClaimOfASubmitterIsApproved(t *testing.T) {
 	}
 }
 
-func TestTheMeterAgreesWithTheStoreSeam(t *testing.T) {
+func TestTheMeterAgreesWithTheStoresOwnCount(t *testing.T) {
 	m, err := newMeter(testenv.NeedEnv(t, "FIRESTORE_EMULATOR_HOST"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer m.stop()
 	t.Setenv("FIRESTORE_EMULATOR_HOST", m.address)
-	seam := &storetest.Meter{Store: firestore.New(storetest.Project(), "expenses")}
-	defer seam.Close()
+	counted := &storetest.Meter{Store: firestore.New(storetest.Project(), "expenses")}
+	defer counted.Close()
 
-	b, service := &bench{}, expenses(t, seam)
+	b, service := &bench{}, expenses(t, counted)
 	list := func(ctx context.Context) {
 		query := store.Query{Collection: schema.Expenses, OrderBy: "due_event", Limit: 2}
-		if _, err := seam.Query(ctx, query); err != nil {
+		if _, err := counted.Query(ctx, query); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := seam.Count(ctx, query); err != nil {
+		if _, err := counted.Count(ctx, query); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -118,7 +118,7 @@ func TestTheMeterAgreesWithTheStoreSeam(t *testing.T) {
 		}
 	}
 	list(t.Context())
-	want := [...]int64{seam.Trips.Load(), seam.Reads.Load(), seam.Writes.Load()}
+	want := [...]int64{counted.Trips.Load(), counted.Reads.Load(), counted.Writes.Load()}
 	if got := [...]int64{m.trips.Load(), m.reads.Load(), m.writes.Load()}; got != want {
 		t.Errorf("trips, reads and writes = %v, want %v", got, want)
 	}

@@ -36,7 +36,8 @@ func lockKeys(ctx context.Context, s Store, keys []Key) (unlock func(), err erro
 	keyLocks.Lock()
 	for i, key := range keys {
 		name := lockName{s, key}
-		if locks[i] = keyLocks.held[name]; locks[i] == nil {
+		locks[i] = keyLocks.held[name]
+		if locks[i] == nil {
 			locks[i] = &keyLock{turn: make(chan struct{}, 1)}
 			keyLocks.held[name] = locks[i]
 		}
@@ -52,7 +53,8 @@ func lockKeys(ctx context.Context, s Store, keys []Key) (unlock func(), err erro
 			if i < taken {
 				<-lock.turn
 			}
-			if lock.users--; lock.users == 0 {
+			lock.users--
+			if lock.users == 0 {
 				delete(keyLocks.held, lockName{s, keys[i]})
 			}
 		}

@@ -112,5 +112,6 @@ func (q Query) Page(docs []Doc, values []string) Page {
 		return Page{Docs: docs}
 	}
 	last := q.Limit - 1
-	return Page{Docs: docs[:q.Limit], Next: base64.RawURLEncoding.EncodeToString([]byte(docs[last].ID + "/" + values[last]))}
+	position := docs[last].ID + "/" + values[last]
+	return Page{Docs: docs[:q.Limit], Next: base64.RawURLEncoding.EncodeToString([]byte(position))}
 }

@@ -129,9 +129,11 @@ type Write struct {
 
 // Check reports writes that some store could not apply as Commit promises.
 func Check(writes []Write) error {
-	seen, size := make(map[Key]bool, len(writes)), 0
+	seen := make(map[Key]bool, len(writes))
+	size := 0
 	for _, w := range writes {
-		if size += len(w.Body); size > MaxCommit {
+		size += len(w.Body)
+		if size > MaxCommit {
 			return fault.New(fault.TooLarge, "the records are larger than the %d bytes of one commit", MaxCommit)
 		}
 		if err := w.check(); err != nil {

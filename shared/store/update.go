@@ -44,7 +44,7 @@ func update(ctx context.Context, s Store, keys []Key, known []Doc, change func(*
 		return Unavailable(err)
 	}
 	defer unlock()
-	for backoff := firstBackoff; ; backoff, known = min(2*backoff, maxBackoff), nil {
+	for backoff := firstBackoff; ; backoff = min(2*backoff, maxBackoff) {
 		tx := &Tx{store: s, docs: make(map[Key]Doc, len(keys)), written: make(map[Key]int, len(keys))}
 		tx.writes = make([]Write, 0, len(keys)+1)
 		for _, doc := range known {
@@ -59,6 +59,7 @@ func update(ctx context.Context, s Store, keys []Key, known []Doc, change func(*
 		if err := tx.commit(ctx); !errors.Is(err, ErrConflict) {
 			return err
 		}
+		known = nil
 		select {
 		case <-time.After(rand.N(backoff)):
 		case <-ctx.Done():

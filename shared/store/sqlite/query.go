@@ -22,7 +22,8 @@ func (s *Store) withReader(ctx context.Context, do func(*conn) error) (err error
 	}
 	defer func() { s.readers <- c }()
 	if c == nil {
-		if c, err = connect(s.source(readerCacheKiB)); err != nil {
+		c, err = connect(s.source(readerCacheKiB))
+		if err != nil {
 			return store.Unavailable(err)
 		}
 	}
@@ -41,8 +42,10 @@ func (s *Store) Query(ctx context.Context, q store.Query) (store.Page, error) {
 	)
 	err = s.withReader(ctx, func(c *conn) error {
 		return c.query(func(r row) {
-			docs, values = append(docs, store.Doc{Key: q.Collection.Key(r.text(3))}), append(values, r.text(4))
-			fill(&docs[len(docs)-1], r)
+			doc := store.Doc{Key: q.Collection.Key(r.text(3))}
+			fill(&doc, r)
+			docs = append(docs, doc)
+			values = append(values, r.text(4))
 		}, statement, append(args, int64(q.Limit+1))...)
 	})
 	return q.Page(docs, values), err
@@ -124,6 +127,8 @@ func (s *Store) selection(ctx context.Context, q store.Query, columns string) (s
 	if strings.Contains(columns, "d.") || len(plan.Filters) > len(index.Filters) {
 		source += " CROSS JOIN " + quote(q.Collection.Name) + " d USING (seq)"
 	}
-	return fmt.Sprintf("SELECT %s FROM %s WHERE %s ORDER BY i.place %s, i.id %[4]s LIMIT ?",
-		columns, source, strings.Join(conditions, " AND "), direction), args, s.catchUp(ctx, index, func() bool { return false })
+	statement := fmt.Sprintf("SELECT %s FROM %s WHERE %s ORDER BY i.place %s, i.id %[4]s LIMIT ?",
+		columns, source, strings.Join(conditions, " AND "), direction)
+	neverGiveWay := func() bool { return false }
+	return statement, args, s.catchUp(ctx, index, neverGiveWay)
 }

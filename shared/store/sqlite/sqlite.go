@@ -6,7 +6,6 @@
 package sqlite
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -18,7 +17,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -105,13 +103,16 @@ func Open(path string, collections ...*store.Collection) (*Store, error) {
 // openWriter tries again while the file is busy: switching a new one to WAL does
 // not wait for the busy timeout, and processes may start together.
 func (s *Store) openWriter(collections []*store.Collection) (*conn, error) {
-	return backoff.Retry(context.Background(), func() (*conn, error) {
+	deadline := time.Now().Add(busyTimeout)
+	for {
 		c, err := s.connectWriter(collections)
-		if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_BUSY {
-			return nil, err
+		failure, fromSQLite := errors.AsType[*sqlite.Error](err)
+		busy := fromSQLite && failure.Code()&0xff == sqlite3.SQLITE_BUSY
+		if !busy || time.Now().After(deadline) {
+			return c, err
 		}
-		return c, backoff.Permanent(err)
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(10*time.Millisecond)), backoff.WithMaxElapsedTime(busyTimeout))
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 func (s *Store) connectWriter(collections []*store.Collection) (*conn, error) {
