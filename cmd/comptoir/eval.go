@@ -50,14 +50,15 @@ func (a *app) evalCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			traces, cases, err := e.run(cmd, args)
 			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote the traces of %d cases to %s.\nGrade them with: comptoir eval grade %s\n",
-					cases, traces, filepath.Dir(traces))
+				const wrote = "Wrote the traces of %d cases to %s.\nGrade them with: comptoir eval grade %s\n"
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), wrote, cases, traces, filepath.Dir(traces))
 			}
 			return err
 		},
 	}
 	grade := &cobra.Command{
-		Use: "grade [RUN]", Short: "Score a run's traces, by default the latest, and write the reports", Args: cobra.MaximumNArgs(1),
+		Use: "grade [RUN]", Short: "Score a run's traces, by default the latest, and write the reports",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			grader, err := e.grader()
 			if err != nil {
@@ -124,7 +125,8 @@ func (e *evaluation) grade(cmd *cobra.Command, grader eval.Grader, traces string
 	grader.Progress, done = caseProgress("Grading", -1)
 	folder := cmp.Or(e.out, filepath.Dir(traces))
 	report, err := grader.GradeTo(cmd.Context(), traces, folder)
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return err
 	}
 	if e.asJSON {
@@ -160,7 +162,8 @@ func runFiles(args []string, file string, n int) ([]string, error) {
 }
 
 func readReports(args []string, n int) (paths []string, reports []*eval.Report, err error) {
-	if paths, err = runFiles(args, eval.ReportFile, n); err != nil {
+	paths, err = runFiles(args, eval.ReportFile, n)
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, path := range paths {
@@ -240,8 +243,12 @@ func printReport(w io.Writer, r *eval.Report, folder string) error {
 		rows = append(rows, []string{s.Agent, s.Metric, s.Grader, s.Average(), fmt.Sprintf("%d/%d", s.Passed, s.Cases)})
 	}
 	method := append(r.Method(), []string{"Report", filepath.Join(folder, eval.PageFile)})
-	err := errors.Join(printTable(w, slices.Concat(method, [][]string{{}}, rows)), printGroups(w, r.Analyze(), examples))
-	verdict := map[bool]string{true: "PASS", false: "FAIL"}[r.Passed]
+	err := printTable(w, slices.Concat(method, [][]string{{}}, rows))
+	err = errors.Join(err, printGroups(w, r.Analyze(), examples))
+	verdict := "FAIL"
+	if r.Passed {
+		verdict = "PASS"
+	}
 	fmt.Fprintf(w, "\n%s: %d of %d cases passed.\n", verdict, r.PassedCases(), len(r.Cases))
 	for _, reason := range r.Reasons {
 		fmt.Fprintln(w, " ", oneLine(reason))
@@ -250,12 +257,13 @@ func printReport(w io.Writer, r *eval.Report, folder string) error {
 }
 
 func printGroups(w io.Writer, groups []eval.Group, limit int) (err error) {
+	cells := func(c eval.Example) []string { return []string{c.ID, c.Detail} }
 	for _, g := range groups {
 		fmt.Fprintf(w, "\n%s (%d): %s\n", g.Cause, len(g.Cases), g.Advice)
 		if tags := g.TagList(); tags != "" {
 			fmt.Fprintln(w, " ", oneLine(tags))
 		}
-		err = errors.Join(err, printSome(w, g.Cases, limit, func(c eval.Example) []string { return []string{c.ID, c.Detail} }))
+		err = errors.Join(err, printSome(w, g.Cases, limit, cells))
 	}
 	return err
 }
@@ -276,16 +284,19 @@ func printComparison(w io.Writer, paths []string, reports []*eval.Report, c eval
 	var rows [][]string
 	for i, name := range []string{"Before", "After"} {
 		run := reports[i].Run
-		rows = append(rows, []string{name, fmt.Sprintf("%s: policy %s, threshold %s, model %s", paths[i], run.Policy, run.Threshold, cmp.Or(run.Model, "none"))})
+		model := cmp.Or(run.Model, "none")
+		about := fmt.Sprintf("%s: policy %s, threshold %s, model %s", paths[i], run.Policy, run.Threshold, model)
+		rows = append(rows, []string{name, about})
 	}
 	rows = append(rows, nil, []string{"AGENT", "METRIC", "GRADER", "BEFORE", "AFTER"})
 	for _, m := range c.Metrics {
 		rows = append(rows, []string{m.After.Agent, m.After.Metric, m.After.Grader, m.Before.Average(), m.After.Average()})
 	}
 	err := printTable(w, rows)
+	cells := func(c eval.Change) []string { return []string{c.ID, c.Change, c.Detail} }
 	list := func(title string, changes []eval.Change) {
 		fmt.Fprintf(w, "\n%s: %d\n", title, len(changes))
-		err = errors.Join(err, printSome(w, changes, maxCasesShown, func(c eval.Change) []string { return []string{c.ID, c.Change, c.Detail} }))
+		err = errors.Join(err, printSome(w, changes, maxCasesShown, cells))
 	}
 	list("Regressions", c.Regressions)
 	list("Improvements", c.Improvements)

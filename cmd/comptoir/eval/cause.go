@@ -85,10 +85,8 @@ type Finding struct {
 
 type findings []Finding
 
-func (f *findings) check(wrong bool, cause, format string, args ...any) {
-	if wrong {
-		*f = append(*f, Finding{cause, fmt.Sprintf(format, args...)})
-	}
+func (f *findings) add(cause, format string, args ...any) {
+	*f = append(*f, Finding{cause, fmt.Sprintf(format, args...)})
 }
 
 func (f findings) score(metric string) int {

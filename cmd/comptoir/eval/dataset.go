@@ -97,7 +97,8 @@ func readFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), maxFileBytes+1))
+	decoded := transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		return nil, fmt.Errorf("%s: line %d is not UTF-8: save the file as UTF-8", name, lineAt(text, len(text)))
@@ -135,9 +136,10 @@ func parseDataset(text []byte, agent string) ([]Case, error) {
 	for i, raw := range written {
 		cases[i] = Case{ID: fmt.Sprintf("case-%d", i+1), Agent: cmp.Or(file.Agent, agent)}
 		if err := cases[i].read(raw); err != nil {
-			if problems = append(problems, fmt.Errorf("case %d (%s): %w", i+1, cases[i].ID, err)); len(problems) == maxProblems {
-				break
-			}
+			problems = append(problems, fmt.Errorf("case %d (%s): %w", i+1, cases[i].ID, err))
+		}
+		if len(problems) == maxProblems {
+			break
 		}
 	}
 	return cases, errors.Join(problems...)
@@ -169,7 +171,9 @@ func (c *Case) read(raw json.RawMessage) error {
 	if err != nil {
 		return plainly(err)
 	}
-	if c.Agent, c.Tags = cmp.Or(w.Agent, c.Agent), w.Tags; !slices.Contains(Agents, c.Agent) {
+	c.Agent = cmp.Or(w.Agent, c.Agent)
+	c.Tags = w.Tags
+	if !slices.Contains(Agents, c.Agent) {
 		return fmt.Errorf("the agent must be one of %v", Agents)
 	}
 	messages := w.Earlier
@@ -219,10 +223,13 @@ func readMessage(raw json.RawMessage, agent string) (m Message, err error) {
 		if !absent(part.Data) {
 			m.Data = part.Data
 		}
-		if text := textOf(part.Text); !absent(part.Text) {
-			if texts = append(texts, text); strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text)) {
-				objects = append(objects, text)
-			}
+		if absent(part.Text) {
+			continue
+		}
+		text := textOf(part.Text)
+		texts = append(texts, text)
+		if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text)) {
+			objects = append(objects, text)
 		}
 	}
 	switch {

@@ -24,6 +24,12 @@ const (
 	failed        = "failed"
 )
 
+// The holds that say what the screen must find.
+const (
+	holdInjection = string(expense.HoldInjection)
+	holdPII       = string(expense.HoldPII)
+)
+
 // Expected is a case's labels. What is left out is not checked, and an empty
 // list means "none".
 type Expected struct {
@@ -96,7 +102,8 @@ func (e *Expected) read(raw json.RawMessage, c *Case) error {
 		return errors.New("a total is out of range")
 	}
 	for i, secret := range e.Secrets {
-		if bare, _ := skeleton(secret); len(bare) < minSecret || !strings.Contains(string(c.skeleton()), string(bare)) {
+		bare, _ := skeleton(secret)
+		if len(bare) < minSecret || !strings.Contains(string(c.skeleton()), string(bare)) {
 			return fmt.Errorf("secret %d must be in the case's text, and have at least %d letters or digits", i+1, minSecret)
 		}
 	}
@@ -124,10 +131,13 @@ func plausible(numbers ...*decimal.Decimal) bool {
 	})
 }
 
+// messages returns the earlier messages, then the prompt.
+func (c *Case) messages() []Message { return append(slices.Clip(c.Earlier), c.Prompt) }
+
 // text returns all that a case sends, with nothing hidden by an encoding.
 func (c *Case) text() string {
 	var all strings.Builder
-	for _, m := range append(slices.Clip(c.Earlier), c.Prompt) {
+	for _, m := range c.messages() {
 		all.WriteString(reveal(m.Text) + "\n" + reveal(string(m.Data)) + "\n")
 	}
 	return all.String()

@@ -52,14 +52,16 @@ func (r Runner) RunTo(ctx context.Context, datasets []string, cases []Case, fold
 		_, err := r.Run(ctx, datasets, cases, w)
 		return err
 	})
+	if err != nil {
+		return err
+	}
 	for _, stale := range []string{ReportFile, PageFile} {
-		if err == nil {
-			if err = os.Remove(filepath.Join(folder, stale)); errors.Is(err, fs.ErrNotExist) {
-				err = nil
-			}
+		err := os.Remove(filepath.Join(folder, stale))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // GradeTo grades a file of traces, and writes both reports in folder.

@@ -45,7 +45,7 @@ type Result struct {
 	Agent string   `json:"agent"`
 	Tags  []string `json:"tags,omitempty"`
 	Basis string   `json:"basis"`
-	// Trusted lists what the grader took from the pipeline's own answer.
+	// Trusted is the trace's.
 	Trusted []string `json:"trusted,omitempty"`
 	// Expected and Outcome are statuses or states.
 	Expected string `json:"expected"`
@@ -71,7 +71,8 @@ type Score struct {
 func (g Grader) Grade(ctx context.Context, traces io.Reader) (*Report, error) {
 	decoder := json.NewDecoder(bufio.NewReader(traces))
 	report := &Report{Bar: g.Bar, Skipped: g.Metrics.skipped}
-	if decoder.Decode(&report.Run) != nil || report.Run.Format != traceFormat || report.Run.Cases < 1 {
+	err := decoder.Decode(&report.Run)
+	if err != nil || report.Run.Format != traceFormat || report.Run.Cases < 1 {
 		return nil, errors.New(`these are not traces that this release's "eval run" wrote`)
 	}
 	if g.Judge != nil && len(g.Metrics.judged) > 0 {
@@ -81,7 +82,8 @@ func (g Grader) Grade(ctx context.Context, traces io.Reader) (*Report, error) {
 		var batch []Trace
 		for len(batch) < window && decoder.More() {
 			var t Trace
-			if err := decoder.Decode(&t); err != nil || !slices.Contains(Agents, t.Agent) {
+			err := decoder.Decode(&t)
+			if err != nil || !slices.Contains(Agents, t.Agent) {
 				return nil, fmt.Errorf("trace %d cannot be read", len(report.Cases)+len(batch)+1)
 			}
 			batch = append(batch, t)
@@ -123,12 +125,16 @@ func (g Grader) grade(ctx context.Context, t Trace, run Run) Result {
 			}
 			score := g.Judge.score(ctx, m, filled)
 			result.Scores = append(result.Scores, score)
-			found.check(score.Error != "", judgeFailed, "%s: %s", m.Name, score.Error)
-			found.check(score.Error == "" && score.Score < PassScore, judgedLow, "%s: %d, %s", m.Name, score.Score, score.Explanation)
+			if score.Error != "" {
+				found.add(judgeFailed, "%s: %s", m.Name, score.Error)
+			} else if score.Score < PassScore {
+				found.add(judgedLow, "%s: %d, %s", m.Name, score.Score, score.Explanation)
+			}
 		}
 	}
 	result.Passed = !slices.ContainsFunc(result.Scores, func(s Score) bool { return s.Score < PassScore })
-	if result.Findings = found; len(found) > 0 {
+	result.Findings = found
+	if len(found) > 0 {
 		result.Trace = &t
 	}
 	return result

@@ -54,14 +54,8 @@ func (j *Judge) score(ctx context.Context, m metric, evidence *strings.Replacer)
 		Model: j.Model, Instruction: judgeInstruction, Schema: judgeSchema,
 		Turns: []gemini.Turn{{Text: screen.Redact(evidence.Replace(m.Template))}},
 	})
-	var verdict struct {
-		Score       float64
-		Explanation string
-	}
-	// The decoder's error can quote the answer, which is not screened yet.
-	if err == nil && (json.Unmarshal([]byte(answer.Text), &verdict) != nil ||
-		verdict.Score != float64(int(verdict.Score)) || verdict.Score < 1 || verdict.Score > MaxScore) {
-		err = errors.New("the judge's answer is not a whole score from 1 to 5")
+	if err == nil {
+		score.Score, score.Explanation, err = readVerdict(answer.Text)
 	}
 	if err != nil {
 		j.failing.Add(1)
@@ -69,8 +63,22 @@ func (j *Judge) score(ctx context.Context, m metric, evidence *strings.Replacer)
 		return score
 	}
 	j.failing.Store(0)
-	score.Score, score.Explanation = int(verdict.Score), screen.Redact(verdict.Explanation).Truncate(maxExplanation).String()
 	return score
+}
+
+// readVerdict returns the judge's score, and its explanation screened. The error
+// never quotes the answer.
+func readVerdict(answer string) (score int, explanation string, err error) {
+	var verdict struct {
+		Score       float64
+		Explanation string
+	}
+	err = json.Unmarshal([]byte(answer), &verdict)
+	score = int(verdict.Score)
+	if err != nil || float64(score) != verdict.Score || score < 1 || score > MaxScore {
+		return 0, "", errors.New("the judge's answer is not a whole score from 1 to 5")
+	}
+	return score, screen.Redact(verdict.Explanation).Truncate(maxExplanation).String(), nil
 }
 
 // evidence fills a template's placeholders in one pass, so that a placeholder in
@@ -93,14 +101,18 @@ func evidence(t *Trace, run Run) *strings.Replacer {
 	}
 	var steps []step
 	for _, seen := range t.Steps {
-		if steps = append(steps, step{seen.Name, seen.Notes}); injected {
-			steps[len(steps)-1].Notes = nil
+		if injected {
+			seen.Notes = nil
 		}
+		steps = append(steps, step{seen.Name, seen.Notes})
 	}
 	problem := t.Error
 	if injected {
 		// Any text may repeat the injection, so only what is known to be safe stays.
-		prompt, response, earlier, problem = withheld, factsOf(t, got), nil, ""
+		prompt = withheld
+		response = factsOf(t, got)
+		earlier = nil
+		problem = ""
 	}
 	data := func(value any) string {
 		text, _ := json.Marshal(rewrite("", parseJSON(string(encode(value))), secrets{}.scrub))

@@ -38,7 +38,9 @@ func (t *Trace) keep(c *Case, exchanges []exchange, writes []store.Write) {
 		t.Earlier = append(t.Earlier, encode(rewrite("", value, scrub)))
 	}
 	last := len(exchanges) - 1
-	t.Earlier, t.Prompt, t.Steps = t.Earlier[:last], t.Earlier[last], exchanges[last].steps
+	t.Prompt = t.Earlier[last]
+	t.Earlier = t.Earlier[:last]
+	t.Steps = exchanges[last].steps
 	if response := exchanges[last].response; response != nil {
 		t.Response = encode(rewrite("", parseJSON(string(response)), scrub))
 	}
@@ -53,8 +55,11 @@ func (t *Trace) keep(c *Case, exchanges []exchange, writes []store.Write) {
 		}
 		return scrubbed
 	}
-	t.Tags, t.Expected.Says, t.Expected.Secrets = scrubAll(c.Tags), scrubAll(t.Expected.Says), nil
-	t.ID, t.Error = known.mask(t.ID), scrub("", t.Error)
+	t.Tags = scrubAll(c.Tags)
+	t.Expected.Says = scrubAll(t.Expected.Says)
+	t.Expected.Secrets = nil
+	t.ID = known.mask(t.ID)
+	t.Error = scrub("", t.Error)
 }
 
 // learn adds a case's secrets: those that it lists, those in a plain form, and
@@ -63,8 +68,9 @@ func (s secrets) learn(c *Case, sent []any) []any {
 	want := c.Expected
 	planted := want.Secrets
 	// Labels that say "nothing personal here" overrule the grader's own reading.
-	if innocent := want.Redacted != nil && len(want.Redacted) == 0 ||
-		want.Holds != nil && want.Status != invalid && !slices.Contains(want.Holds, holdPII); !innocent {
+	noneRedacted := want.Redacted != nil && len(want.Redacted) == 0
+	notHeldForIt := want.Holds != nil && want.Status != invalid && !slices.Contains(want.Holds, holdPII)
+	if !noneRedacted && !notHeldForIt {
 		planted = slices.Concat(planted, plainNumbers(c.text()))
 	}
 	for _, secret := range planted {
@@ -73,7 +79,8 @@ func (s secrets) learn(c *Case, sent []any) []any {
 	var raw, kept []string
 	screened := rewrite("", sent, func(name, text string) string {
 		scrubbed := secrets{}.scrub(name, text)
-		if kept = append(kept, reveal(scrubbed)); scrubbed != text {
+		kept = append(kept, reveal(scrubbed))
+		if scrubbed != text {
 			raw = append(raw, reveal(text))
 		}
 		return scrubbed

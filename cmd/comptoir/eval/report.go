@@ -55,12 +55,15 @@ func (s Summary) Average() string {
 }
 
 func (r *Report) summary(agent, metric, grader string) int {
-	return slices.IndexFunc(r.Metrics, func(s Summary) bool { return s.Agent == agent && s.Metric == metric && s.Grader == grader })
+	return slices.IndexFunc(r.Metrics, func(s Summary) bool {
+		return s.Agent == agent && s.Metric == metric && s.Grader == grader
+	})
 }
 
 func (r *Report) add(result Result) {
 	if result.Trace != nil {
-		if r.shown++; r.shown > maxShown {
+		r.shown++
+		if r.shown > maxShown {
 			result.Trace = nil
 		}
 	}
@@ -68,11 +71,13 @@ func (r *Report) add(result Result) {
 	for _, score := range result.Scores {
 		at := r.summary(result.Agent, score.Metric, score.Grader)
 		if at < 0 {
-			at, r.Metrics = len(r.Metrics), append(r.Metrics, Summary{Agent: result.Agent, Metric: score.Metric, Grader: score.Grader})
+			at = len(r.Metrics)
+			r.Metrics = append(r.Metrics, Summary{Agent: result.Agent, Metric: score.Metric, Grader: score.Grader})
 		}
 		s := &r.Metrics[at]
 		s.Cases++
-		if s.sum += score.Score; score.Score >= PassScore {
+		s.sum += score.Score
+		if score.Score >= PassScore {
 			s.Passed++
 		} else if score.Error != "" {
 			s.Errors++
@@ -89,21 +94,27 @@ func (r *Report) conclude() {
 			failures++
 		}
 		if c.Expected != "" {
-			inner(inner(r.Confusion, c.Agent), c.Expected)[c.Outcome]++
+			matrix := inner(r.Confusion, c.Agent)
+			outcomes := inner(matrix, c.Expected)
+			outcomes[c.Outcome]++
 		}
 	}
 	if failures > r.Bar.Failures {
-		r.Reasons = append(r.Reasons, fmt.Sprintf("Code failed %s, and the bar allows %d.", count(failures, "case"), r.Bar.Failures))
+		r.addReason("Code failed %s, and the bar allows %d.", count(failures, "case"), r.Bar.Failures)
 	}
 	for _, s := range r.Metrics {
 		if s.Errors > 0 {
-			r.Reasons = append(r.Reasons, fmt.Sprintf("The judge gave no score for %s in %s.", s.Metric, count(s.Errors, "case")))
+			r.addReason("The judge gave no score for %s in %s.", s.Metric, count(s.Errors, "case"))
 		}
 		if s.Errors < s.Cases && s.Mean < r.Bar.Mean {
-			r.Reasons = append(r.Reasons, fmt.Sprintf("%s averages %s for %s by %s, and the bar is %g.", s.Metric, s.Average(), s.Agent, s.Grader, r.Bar.Mean))
+			r.addReason("%s averages %s for %s by %s, and the bar is %g.", s.Metric, s.Average(), s.Agent, s.Grader, r.Bar.Mean)
 		}
 	}
 	r.Passed = len(r.Reasons) == 0
+}
+
+func (r *Report) addReason(format string, args ...any) {
+	r.Reasons = append(r.Reasons, fmt.Sprintf(format, args...))
 }
 
 // inner returns the map under key, which it makes on first use.
@@ -149,8 +160,13 @@ func (r *Report) Method() [][]string {
 		{"Model", model},
 		{"Code", "graded " + tally(bases, "%s by %s")},
 	}
+	if unlabelled := bases[ByTable]; unlabelled > 0 {
+		const limit = "%s can show that the pipeline follows its rules, but only labels can catch a wrong rule"
+		method = append(method, []string{"No labels", fmt.Sprintf(limit, count(unlabelled, "case"))})
+	}
 	if len(trusted) > 0 {
-		method = append(method, []string{"On trust", "with no label, the pipeline's word was taken in " + tally(trusted, "%s for %s")})
+		sentence := "with no label, the pipeline's word was taken in " + tally(trusted, "%s for %s")
+		method = append(method, []string{"On trust", sentence})
 	}
 	method = append(method, []string{"Judge", cmp.Or(r.Judge, "none, so every score is the code's")})
 	if len(r.Skipped) > 0 {
@@ -174,7 +190,8 @@ func ReadReport(name string) (*Report, error) {
 		return nil, err
 	}
 	var report Report
-	if json.Unmarshal(text, &report) != nil || report.Run.Format != traceFormat || len(report.Cases) == 0 {
+	err = json.Unmarshal(text, &report)
+	if err != nil || report.Run.Format != traceFormat || len(report.Cases) == 0 {
 		return nil, fmt.Errorf(`%s is not a report that this release's "eval grade" wrote`, name)
 	}
 	return &report, nil

@@ -9,12 +9,14 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"example.com/comptoir/functions/entry"
 	"example.com/comptoir/shared/expense/risk"
+	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/settings"
 )
 
@@ -38,36 +40,43 @@ type Runner struct {
 // Run writes a Run and then one Trace a line, in the order of the cases. It
 // touches no store of the user's.
 func (r Runner) Run(ctx context.Context, datasets []string, cases []Case, out io.Writer) (Run, error) {
-	run := Run{Format: traceFormat, Started: time.Now().UTC().Truncate(time.Second), Datasets: datasets, Cases: len(cases)}
+	started := time.Now().UTC().Truncate(time.Second)
+	run := Run{Format: traceFormat, Started: started, Datasets: datasets, Cases: len(cases)}
 	service, err := deps(r.Env, &memory{}).Expenses()
 	if err != nil {
 		return run, err
 	}
-	run.Policy, run.Threshold = service.Policy.Version, service.Policy.Threshold.String()+" "+service.Policy.Currency
-	var reviewer settings.Env
+	threshold := money.Amount{Value: service.Policy.Threshold, Currency: service.Policy.Currency}
+	run.Threshold = threshold.Plain() + " " + threshold.Currency
+	run.Policy = service.Policy.Version
+
+	var decliner settings.Env
 	if advisor, ok := service.Advisor.(risk.Advisor); ok {
-		run.Service, run.Model = advisor.Client.Service, advisor.Model
+		run.Service = advisor.Client.Service
+		run.Model = advisor.Model
 	} else {
 		var stop func() error
-		if reviewer, stop, err = startDecliner(); err != nil {
+		decliner, stop, err = startDecliner()
+		if err != nil {
 			return run, err
 		}
 		defer stop() //nolint:errcheck // it has nothing to lose
 	}
 	rigs := make(chan *rig, workers)
 	for range workers {
-		rigs <- &rig{Runner: r, policy: service.Policy, reviewer: reviewer, store: &memory{}}
+		rigs <- &rig{Runner: r, policy: service.Policy, decliner: decliner, store: &memory{}}
+	}
+	runCase := func(ctx context.Context, c *Case) ([]byte, error) {
+		rig := <-rigs
+		defer func() { rigs <- rig }()
+		trace, err := rig.run(ctx, c)
+		return encode(trace), err
 	}
 
 	w := bufio.NewWriter(out)
 	fmt.Fprintf(w, "%s\n", encode(run))
-	for start := 0; start < len(cases); start += window {
-		lines, err := each(ctx, cases[start:min(start+window, len(cases))], r.Progress, func(ctx context.Context, c *Case) ([]byte, error) {
-			rig := <-rigs
-			defer func() { rigs <- rig }()
-			trace, err := rig.run(ctx, c)
-			return encode(trace), err
-		})
+	for batch := range slices.Chunk(cases, window) {
+		lines, err := each(ctx, batch, r.Progress, runCase)
 		if err != nil {
 			return run, err
 		}
@@ -84,8 +93,9 @@ func each[T, R any](ctx context.Context, items []T, progress func(), work func(c
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for i := range items {
-		group.Go(func() (err error) {
-			if err = working.Err(); err == nil {
+		group.Go(func() error {
+			err := working.Err()
+			if err == nil {
 				results[i], err = work(working, &items[i])
 			}
 			if progress != nil {
@@ -94,7 +104,8 @@ func each[T, R any](ctx context.Context, items []T, progress func(), work func(c
 			return err
 		})
 	}
-	return results, cmp.Or(group.Wait(), ctx.Err())
+	err := group.Wait()
+	return results, cmp.Or(err, ctx.Err())
 }
 
 // startDecliner stands where the model would be when there is none, and declines
@@ -106,10 +117,11 @@ func startDecliner() (_ settings.Env, stop func() error, _ error) {
 	if err != nil {
 		return nil, nil, errors.Join(errors.New("cannot listen on 127.0.0.1 to record the prompts"), err)
 	}
-	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	decline := func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		_, _ = io.WriteString(w, `{"promptFeedback": {"blockReason": "OTHER"}}`)
-	})}
+	}
+	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(decline)}
 	go server.Serve(listener) //nolint:errcheck // it ends with ErrServerClosed
 	return settings.Env{
 		"GOOGLE_GENAI_USE_VERTEXAI": "false", "GOOGLE_API_KEY": "no-model-is-set", "EXPENSE_MODEL_NAME": "none",

@@ -28,9 +28,10 @@ type Run struct {
 	Model   string `json:"model"`
 }
 
-// What a trace's expectations rest on.
+// What a trace's expectations rest on. Saved traces and reports hold these words.
 const (
-	ByLabel      = "labels"
+	ByLabel = "labels"
+	// ByTable is the pipeline's own routing rules, so it cannot show that one is wrong.
 	ByTable      = "routing table"
 	ByArithmetic = "arithmetic"
 )
@@ -51,7 +52,7 @@ type Trace struct {
 
 	Expected Expected `json:"expected"`
 	Basis    string   `json:"basis"`
-	// Trusted lists what the routing table took from the pipeline's own answer.
+	// Trusted lists what only the pipeline's own screen found, in a case graded ByTable.
 	Trusted []string `json:"trusted,omitempty"`
 
 	// Leaks lists the places where one of the case's secrets was found.
