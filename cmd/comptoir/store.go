@@ -25,6 +25,7 @@ func (a *app) upgradeCommand() *cobra.Command {
 		Example: "  COMPTOIR_STORE=firestore GOOGLE_CLOUD_PROJECT=PROJECT EXPENSE_POLICY=policy.yaml comptoir store upgrade",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			cmd.PrintErrf("Upgrading %s.\n", a.workspace)
 			return errors.Join(a.upgrade(cmd, schema.ExpenseDatabase), a.upgrade(cmd, schema.AgentDatabase))
 		},
 	}
@@ -43,13 +44,16 @@ func (a *app) upgrade(cmd *cobra.Command, database schema.Database) error {
 	progress, err := upgrader.Run(cmd.Context(), show)
 	finish()
 	if err != nil {
-		return fmt.Errorf("%s: stopped after %d of %d documents; run the command again to go on: %w", database.Name, progress.Upgraded, total, err)
+		return fmt.Errorf("%s: stopped after %d of %d documents; run the command again to go on: %w",
+			database.Name, progress.Upgraded, total, err)
 	}
+	// The progress leaves out what a function, or the commit of another document, got to first.
+	upgraded := counted(max(progress.Upgraded, total-len(progress.Unreadable)), "document")
 	if len(progress.Unreadable) > 0 {
-		summary := fmt.Errorf("%s: upgraded %s, but could not read %d", database.Name, counted(progress.Upgraded, "document"), len(progress.Unreadable))
+		summary := fmt.Errorf("%s: upgraded %s, but could not read %d", database.Name, upgraded, len(progress.Unreadable))
 		return errors.Join(append([]error{summary}, progress.Unreadable...)...)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: upgraded %s. It is up to date.\n", database.Name, counted(progress.Upgraded, "document"))
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: upgraded %s. It is up to date.\n", database.Name, upgraded)
 	return err
 }
 
