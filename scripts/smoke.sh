@@ -101,12 +101,13 @@ check_trigger() {
 # through_topic publishes an expense and prints its record once it is stored.
 through_topic() {
   local submitter query record deadline=$((SECONDS + ${SMOKE_WAIT:-300}))
-  submitter=$(unique)
+  # A plain address is stored as the expense's owner, which a query can find.
+  submitter="$(unique)@example.com"
   unpayable "$submitter" | publish >/dev/null || exit
   # This query needs a composite index, so it shows that they are built.
   query=$(jq -nc --arg submitter "$submitter" '{
     from: [{collectionId: "expenses"}], orderBy: [{field: {fieldPath: "received"}, direction: "DESCENDING"}],
-    where: {fieldFilter: {field: {fieldPath: "submitter"}, op: "EQUAL", value: {stringValue: $submitter}}}
+    where: {fieldFilter: {field: {fieldPath: "owner"}, op: "EQUAL", value: {stringValue: $submitter}}}
   }')
   while :; do
     record=$(first expenses_database "$query") || exit
