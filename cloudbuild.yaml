@@ -1,5 +1,5 @@
-# Tests, plans, applies and smoke-tests one commit. docs/deploying.md says how to
-# set up its account. _APPLY=false stops after the plan.
+# Tests, plans and applies one commit, upgrades the stored data and runs the smoke test.
+# docs/deploying.md says how to set up its account. _APPLY=false stops after the plan.
 substitutions:
   _APPLY: "true"
 
@@ -44,6 +44,17 @@ steps:
       set -euo pipefail
       [[ $APPLY == true ]] || exit 0
       /builder/home/terraform -chdir=terraform apply -input=false -lock-timeout=20m build.tfplan
+
+  - id: upgrade
+    name: golang:1.26
+    env: [APPLY=$_APPLY]
+    script: |
+      #!/usr/bin/env bash
+      set -euo pipefail
+      [[ $APPLY == true ]] || exit 0
+      apt-get update -qq
+      apt-get install -qq -y jq
+      scripts/upgrade.sh
 
   - id: smoke
     name: gcr.io/google.com/cloudsdktool/google-cloud-cli:latest

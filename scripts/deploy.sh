@@ -3,6 +3,7 @@
 #
 # Deploys functions with plain gcloud, with the settings that Terraform gives
 # them. Terraform must have made their accounts, topics and databases.
+# Once all of them are deployed, run scripts/upgrade.sh.
 # --dry-run prints the commands and contacts nothing.
 set -euo pipefail
 # shellcheck source=scripts/lib/deployment.sh
@@ -47,3 +48,4 @@ for point in "${points[@]}"; do
   printf '%s\n\n' "$commands"
   $dry_run || bash -ec "$commands"
 done
+echo "# Once every function runs this code, run scripts/upgrade.sh."

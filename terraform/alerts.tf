@@ -17,6 +17,11 @@ locals {
       filter = "severity>=ERROR", severity = "ERROR", period = "1800s"
       labels = { function = "EXTRACT(resource.labels.service_name)" }
     }
+    # Each sweep meets the document again, until it is mended.
+    "Unreadable document" = {
+      filter = "jsonPayload.alert=\"unreadable_document\"", severity = "ERROR", period = "86400s"
+      labels = { document = "EXTRACT(jsonPayload.document)" }
+    }
     # The functions carry on without the model, so nothing else would tell.
     "Model failures" = {
       filter = "jsonPayload.message=(\"the model gave no review\" OR \"the model could not read a request\")", severity = "WARNING", period = "86400s"

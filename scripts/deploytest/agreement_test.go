@@ -82,7 +82,9 @@ func TestEverySettingCanBeDeployedAndEveryDeployedOneIsRead(t *testing.T) {
 }
 
 func TestEveryAlertThatIsLoggedHasAPolicy(t *testing.T) {
-	logged := inDeployedCode(t, `"alert", "(\w+)"`)
+	// An alert's name stands beside the key "alert", or is returned by a function named alertOf.
+	alertOf := strings.Join(inDeployedCode(t, `(?s)\nfunc alertOf\((.*?)\n}`), "\n")
+	logged := distinct(slices.Concat(inDeployedCode(t, `"alert", "(\w+)"`), matches(`return "(\w+)"`, alertOf)))
 	watched := matches(`jsonPayload\.alert=\\"(\w+)`, read(t, filepath.Join(testenv.Root(), "terraform", "alerts.tf")))
 	if len(logged) == 0 || !slices.Equal(logged, watched) {
 		t.Errorf("the functions log the alerts %v, and Terraform watches for %v", logged, watched)
@@ -128,7 +130,7 @@ func TestCloudBuildChecksBeforeItApplies(t *testing.T) {
 			write(t, scripts.path(step.ID), step.Script)
 		}
 	}
-	if want := []string{"test", "govulncheck", "plan", "apply", "smoke"}; !slices.Equal(order, want) {
+	if want := []string{"test", "govulncheck", "plan", "apply", "upgrade", "smoke"}; !slices.Equal(order, want) {
 		t.Errorf("the steps are %v, want %v", order, want)
 	}
 	contains(t, text, `"$PROJECT-`+readBundle(t).Buckets["state"]+`"`)

@@ -158,7 +158,7 @@ func TestDeployScriptContactsNothingForADryRunOrAMistake(t *testing.T) {
 	needScripts(t)
 	shell := folder{newCheckout(t).dir, newGoogle(t).env}
 	printed := shell.run(t, "scripts/deploy.sh", "--dry-run")
-	contains(t, printed, "the example's values", "--entry-point=ExpensePipeline", "--retry", "--iap")
+	contains(t, printed, "the example's values", "--entry-point=ExpensePipeline", "--retry", "--iap", "scripts/upgrade.sh")
 	if count := strings.Count(printed, "gcloud functions deploy "); count != 6 {
 		t.Errorf("the dry run deploys %d functions, want 6", count)
 	}

@@ -16,6 +16,7 @@ $bundles[0] as $bundle
     project: $var.project_id,
     number: $number,
     region: $var.region,
+    policy_file: $var.policy_file,
     name: $bundle.names,
     service: $service,
     url: ($service | map_values("https://\(.)-\($number).\($var.region).run.app")),

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Usage: scripts/upgrade.sh [--dry-run]
+#
+# Runs "comptoir store upgrade" on the deployment's two databases, with its policy
+# and threshold. Run it after each release, once every function is deployed. It
+# needs Go, and default credentials that may write to Firestore. It is safe to
+# interrupt and to repeat. --dry-run prints the command and contacts nothing.
+set -euo pipefail
+# shellcheck source=scripts/lib/deployment.sh
+. "$(dirname "$0")/lib/deployment.sh"
+
+dry_run=false
+for argument; do
+  case $argument in
+    --dry-run) dry_run=true ;;
+    -h | --help) usage && exit ;;
+    *) fail "unknown argument $argument; see --help" ;;
+  esac
+done
+load_deployment
+
+policy=$(value '.policy_file // ""')
+if [[ -n $policy ]]; then
+  [[ $policy == /* ]] || policy="$root/terraform/$policy"
+  [[ -f $policy ]] || fail "cannot find the policy $policy"
+fi
+
+# A setting that the deployment lacks is given empty, so that the shell's own is not used.
+settings=(COMPTOIR_STORE=firestore "EXPENSE_POLICY=$policy")
+for name in GOOGLE_CLOUD_PROJECT EXPENSES_DATABASE AGENTS_DATABASE EXPENSE_THRESHOLD; do
+  settings+=("$name=$(value ".functions.ExpenseSweep.settings.$name // \"\"")")
+done
+printf '%q ' "${settings[@]}"
+echo comptoir store upgrade
+if $dry_run; then
+  exit
+fi
+
+need go
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -C "$root" -buildvcs=false -o "$work/comptoir" ./cmd/comptoir
+# The command reads the .env of its folder, and this one has none.
+cd "$work"
+env "${settings[@]}" ./comptoir store upgrade
