@@ -9,14 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/comptoir/cmd/comptoir/importer"
+	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/sales/catalog"
+	"example.com/comptoir/shared/sales/importer"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store/schema"
 )
 
 func (a *app) catalogCommand() *cobra.Command {
-	return group("catalog", "Import and list the products that the stock agent knows", a.catalogImportCommand(), a.catalogListCommand())
+	return group("catalog", "Import and list the products that the stock agent knows",
+		a.catalogImportCommand(), a.catalogListCommand())
 }
 
 func (a *app) catalogImportCommand() *cobra.Command {
@@ -32,7 +34,7 @@ func (a *app) catalogImportCommand() *cobra.Command {
 	flags := addImportFlags(cmd)
 	vat := cmd.Flags().String("vat", "", "the VAT `rate` of rows that give none, such as 5.5")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var options importer.CatalogOptions
+		var options importer.Options
 		if *vat != "" {
 			rate, err := importer.ParseVATRate(*vat)
 			if err != nil {
@@ -44,22 +46,34 @@ func (a *app) catalogImportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return flags.run(cmd, args[0], func(file io.Reader, common importer.Options) (*imported, error) {
+		return flags.run(cmd, args[0], func(file io.Reader, common importing.Options) (*imported, error) {
 			options.Options = common
-			report, err := importer.Catalog(cmd.Context(), s, file, options)
+			report, err := importer.Import(cmd.Context(), s, file, options)
 			if report == nil {
 				return nil, err
 			}
-			return &imported{report, &report.Report, catalogSummary(report)}, err
+			return &imported{report: report.Report, asJSON: catalogImportJSON(report), summary: catalogSummary(report)}, err
 		})
 	}
 	return cmd
 }
 
-func catalogSummary(r *importer.CatalogReport) []string {
-	counts, demo := "Added %s, changed %d, left %d unchanged.", "The demonstration catalogue was removed."
+func catalogImportJSON(r *importer.Report) any {
+	return struct {
+		Added       int  `json:"added"`
+		Changed     int  `json:"changed"`
+		Unchanged   int  `json:"unchanged"`
+		DemoRemoved bool `json:"demo_removed"`
+		reportJSON
+	}{r.Added, r.Changed, r.Unchanged, r.DemoRemoved, newReportJSON(r.Report)}
+}
+
+func catalogSummary(r *importer.Report) []string {
+	counts := "Added %s, changed %d, left %d unchanged."
+	demo := "The demonstration catalogue was removed."
 	if r.DryRun {
-		counts, demo = "Would add %s, change %d, leave %d unchanged.", "The demonstration catalogue would be removed."
+		counts = "Would add %s, change %d, leave %d unchanged."
+		demo = "The demonstration catalogue would be removed."
 	}
 	lines := []string{fmt.Sprintf(counts, counted(r.Added, "item"), r.Changed, r.Unchanged)}
 	if r.DemoRemoved {

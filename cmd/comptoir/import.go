@@ -13,21 +13,22 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"example.com/comptoir/cmd/comptoir/importer"
 	"example.com/comptoir/cmd/comptoir/local"
 	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/importer"
+	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/table"
 )
 
 func (a *app) importCommand() *cobra.Command {
-	var options importer.ExpenseOptions
+	var options importer.Options
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Submit the expenses in a CSV, XLSX or JSON Lines file",
 		Long: "Submits each row of FILE, or of standard input for -, like any other expense.\n" +
 			"Importing a file again adds only the rows that are new or corrected.\n\n" +
-			"The fields are date, amount, credit, currency, submitter, category, description and merchant.",
+			"The fields are date, amount, credit, currency, submitter, category, description, merchant and reference.",
 		Example: `  comptoir expenses import june.xlsx --dry-run
   comptoir expenses import card.csv --submitter alice@example.com --column category="Cost type" --date-order dmy`,
 	}
@@ -36,17 +37,13 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Category, "category", "", "the category of rows that name none")
 	cmd.Flags().StringVar(&options.Currency, "currency", "", "the currency of rows that name none (default the policy's)")
 	cmd.Flags().StringVar(&options.DateOrder, "date-order", "", "dmy, mdy or ymd, where the file leaves it open")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if options.DateOrder = strings.ToLower(options.DateOrder); options.DateOrder != "" && !slices.Contains(table.DateOrders[:], options.DateOrder) {
-			return errors.New("--date-order must be dmy, mdy or ymd")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		err := normaliseImportOptions(&options)
+		if err != nil {
+			return err
 		}
-		if options.Currency != "" {
-			code, known := money.Currency(options.Currency)
-			if options.Currency = code; !known || code == "$" {
-				return errors.New("--currency must be an ISO 4217 code such as EUR")
-			}
-		}
-		if options.By, err = a.sender(cmd); err != nil {
+		options.By, err = a.sender(cmd)
+		if err != nil {
 			return err
 		}
 		options.Reviewer = cmp.Or(options.By, local.DefaultPerson)
@@ -54,19 +51,49 @@ func (a *app) importCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return flags.run(cmd, args[0], func(file io.Reader, common importer.Options) (*imported, error) {
+		return flags.run(cmd, args[0], func(file io.Reader, common importing.Options) (*imported, error) {
 			options.Options = common
-			report, err := importer.Expenses(cmd.Context(), service, file, options)
+			report, err := importer.Import(cmd.Context(), service, file, options)
 			if report == nil {
 				return nil, err
 			}
-			return &imported{report, &report.Report, expenseSummary(report)}, err
+			return &imported{report: report.Report, asJSON: expenseImportJSON(report), summary: expenseSummary(report)}, err
 		})
 	}
 	return cmd
 }
 
-func expenseSummary(r *importer.ExpenseReport) []string {
+// normaliseImportOptions checks the date order and the currency, and spells them
+// as the importer wants them.
+func normaliseImportOptions(options *importer.Options) error {
+	options.DateOrder = strings.ToLower(options.DateOrder)
+	if options.DateOrder != "" && !slices.Contains(table.DateOrders[:], options.DateOrder) {
+		return errors.New("--date-order must be dmy, mdy or ymd")
+	}
+	if options.Currency == "" {
+		return nil
+	}
+	code, known := money.Currency(options.Currency)
+	if !known || code == "$" {
+		return errors.New("--currency must be an ISO 4217 code such as EUR")
+	}
+	options.Currency = code
+	return nil
+}
+
+func expenseImportJSON(r *importer.Report) any {
+	return struct {
+		Added    int                     `json:"added"`
+		Approved int                     `json:"approved"`
+		Pending  int                     `json:"pending"`
+		Holds    map[expense.Hold]int    `json:"holds"`
+		Known    int                     `json:"already_imported"`
+		Totals   map[string]money.Amount `json:"totals"`
+		reportJSON
+	}{r.Added, r.Approved, r.Pending, r.Holds, r.Known, r.Totals, newReportJSON(r.Report)}
+}
+
+func expenseSummary(r *importer.Report) []string {
 	verb := "Added"
 	if r.DryRun {
 		verb = "Would add"
@@ -86,7 +113,7 @@ func expenseSummary(r *importer.ExpenseReport) []string {
 	}
 	var totals []string
 	for _, currency := range slices.Sorted(maps.Keys(r.Totals)) {
-		totals = append(totals, money.Amount{Value: r.Totals[currency], Currency: currency}.String())
+		totals = append(totals, r.Totals[currency].String())
 	}
 	if totals != nil {
 		lines = append(lines, "The good rows come to "+strings.Join(totals, " and ")+".")
@@ -96,7 +123,7 @@ func expenseSummary(r *importer.ExpenseReport) []string {
 
 // importFlags are those that both imports take.
 type importFlags struct {
-	importer.Options
+	importing.Options
 	columns []string
 	mark    string
 	asJSON  *bool
@@ -105,23 +132,25 @@ type importFlags struct {
 func addImportFlags(cmd *cobra.Command) *importFlags {
 	f := &importFlags{asJSON: jsonFlag(cmd)}
 	cmd.Args = cobra.ExactArgs(1)
-	cmd.Flags().StringArrayVar(&f.columns, "column", nil, "read a field from a column, by header or number: `FIELD=HEADER` (repeatable)")
+	cmd.Flags().StringArrayVar(&f.columns, "column", nil,
+		"read a field from a column, by header or number: `FIELD=HEADER` (repeatable)")
 	cmd.Flags().StringVar(&f.Sheet, "sheet", "", "the worksheet to read, where several fit")
 	cmd.Flags().StringVar(&f.mark, "decimal-mark", "", "point or comma, where the file leaves it open")
 	cmd.Flags().BoolVar(&f.DryRun, "dry-run", false, "say what would happen, and store nothing")
 	return f
 }
 
-// imported is the outcome of an import: for programs, and for people.
+// imported is the outcome of an import.
 type imported struct {
-	whole   any
-	report  *importer.Report
+	report importing.Report
+	// asJSON is the whole outcome, for programs. summary starts it, for people.
+	asJSON  any
 	summary []string
 }
 
 // run opens the file, imports it and prints the outcome, also of an import
 // that stopped part of the way.
-func (f *importFlags) run(cmd *cobra.Command, path string, load func(io.Reader, importer.Options) (*imported, error)) error {
+func (f *importFlags) run(cmd *cobra.Command, path string, load func(io.Reader, importing.Options) (*imported, error)) error {
 	options, err := f.options()
 	if err != nil {
 		return err
@@ -149,30 +178,39 @@ func (f *importFlags) run(cmd *cobra.Command, path string, load func(io.Reader, 
 		_ = bar.Clear()
 	}
 	if outcome == nil {
-		return err
+		return withFlags(err)
 	}
-	for _, problem := range outcome.report.LeftOut {
-		cmd.PrintErrf("line %d: %s\n", problem.Line, problem.Reason)
-	}
-	if leftOut := len(outcome.report.LeftOut); err == nil && leftOut > 0 {
+	leftOut := len(outcome.report.LeftOut)
+	if err == nil && leftOut > 0 {
 		err = rowsLeftOut(leftOut)
 	}
-	if *f.asJSON {
-		return cmp.Or(printJSON(cmd.OutOrStdout(), outcome.whole), err)
-	}
-	for _, line := range append(outcome.summary, reportSummary(outcome.report)...) {
-		fmt.Fprintln(cmd.OutOrStdout(), oneLine(line))
-	}
-	return err
+	printErr := f.print(cmd, outcome)
+	return cmp.Or(printErr, err)
 }
 
-func (f *importFlags) options() (importer.Options, error) {
+func (f *importFlags) print(cmd *cobra.Command, outcome *imported) error {
+	for _, problem := range outcome.report.LeftOut {
+		cmd.PrintErrf("line %d: %s\n", problem.Line, problemText(problem))
+	}
+	if *f.asJSON {
+		return printJSON(cmd.OutOrStdout(), outcome.asJSON)
+	}
+	for _, line := range slices.Concat(outcome.summary, reportSummary(outcome.report)) {
+		fmt.Fprintln(cmd.OutOrStdout(), oneLine(line))
+	}
+	return nil
+}
+
+var decimalMarks = map[string]rune{"": 0, "point": '.', "dot": '.', ".": '.', "comma": ',', ",": ','}
+
+func (f *importFlags) options() (importing.Options, error) {
 	options := f.Options
-	mark, known := map[string]rune{"": 0, "point": '.', "dot": '.', ".": '.', "comma": ',', ",": ','}[strings.ToLower(f.mark)]
+	mark, known := decimalMarks[strings.ToLower(f.mark)]
 	if !known {
 		return options, errors.New("--decimal-mark must be point or comma")
 	}
-	options.DecimalMark, options.Columns = mark, map[string]string{}
+	options.DecimalMark = mark
+	options.Columns = map[string]string{}
 	for _, choice := range f.columns {
 		field, header, found := strings.Cut(choice, "=")
 		if !found {
@@ -181,37 +219,6 @@ func (f *importFlags) options() (importer.Options, error) {
 		options.Columns[strings.ToLower(strings.TrimSpace(field))] = strings.TrimSpace(header)
 	}
 	return options, nil
-}
-
-func reportSummary(r *importer.Report) []string {
-	lines := slices.Clone(r.Notes)
-	var skipped, columns []string
-	if len(r.Subtotals) > 0 {
-		skipped = append(skipped, fmt.Sprintf("%s (%s)", counted(len(r.Subtotals), "subtotal"), importer.Lines(r.Subtotals)))
-	}
-	if len(r.Headings) > 0 {
-		skipped = append(skipped, fmt.Sprintf("%s (%s)", counted(len(r.Headings), "heading"), importer.Lines(r.Headings)))
-	}
-	if r.EmptyRows > 0 {
-		skipped = append(skipped, counted(r.EmptyRows, "empty row"))
-	}
-	if skipped != nil {
-		lines = append(lines, "Skipped "+strings.Join(skipped, ", ")+".")
-	}
-	for _, column := range r.Columns {
-		from := table.Quote(column.Header.String())
-		if column.Header.Empty() {
-			from = fmt.Sprint("column ", column.Number)
-		}
-		columns = append(columns, column.Field+" from "+from)
-	}
-	if r.Sheet != "" {
-		columns = append(columns, "on the sheet "+table.Quote(r.Sheet))
-	}
-	if lines = append(lines, "Read "+strings.Join(columns, ", ")+"."); r.DryRun {
-		lines = append(lines, "This was a dry run: nothing was stored.")
-	}
-	return lines
 }
 
 // rowsLeftOut is the error of an import that took every good row.

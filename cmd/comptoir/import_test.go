@@ -10,7 +10,11 @@ import (
 func TestTheExitStatusTellsRowsLeftOutFromAFailure(t *testing.T) {
 	t.Parallel()
 	eachStore(t, func(t *testing.T, m *machine) {
-		for file, want := range map[string]int{"sku,price\nA-1,2\n": 0, "sku,price\nA-2,2\nA-3,soon\n": 2, "sku,price\nA-4,2\nA-5,1.250\n": 1} {
+		for file, want := range map[string]int{
+			"sku,price\nA-1,2\n":            0,
+			"sku,price\nA-2,2\nA-3,soon\n":  2,
+			"sku,price\nA-4,2\nA-5,1.250\n": 1,
+		} {
 			cmd := m.command("catalog", "import", "-")
 			cmd.Stdin = strings.NewReader(file)
 			output, err := cmd.CombinedOutput()

@@ -3,12 +3,11 @@ package table
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
+
+	"example.com/comptoir/shared/screen"
 )
 
 // DateOrders lists the orders in which a date's day, month and year may stand.
@@ -38,61 +37,91 @@ type Dates struct {
 
 // Dates returns a reader for a column. order is one of [DateOrders], or empty
 // to take the order that the file proves: in that column or, failing that, in
-// the witnesses, which are its other columns of dates. The error names a date,
-// such as 01/02/2026, whose meaning depends on an order that is still unknown.
-func (t *Table) Dates(order string, column *Column, witnesses ...*Column) (*Dates, error) {
-	dates := &Dates{column: column, order: slices.Index(DateOrders[:], order), known: map[Cell]readings{}, from1904: t.from1904}
+// the witnesses, which are its other columns of dates. If the meaning of a date,
+// such as 01/02/2026, is still open, it returns a question and no reader.
+func (t *Table) Dates(order string, column *Column, witnesses ...*Column) (*Dates, Questions) {
+	dates := &Dates{column: column, known: map[Cell]readings{}, from1904: t.from1904}
+	dates.order = slices.Index(DateOrders[:], order)
 	if dates.order >= 0 {
 		return dates, nil
 	}
 	// Year first is never inferred: the slip 31/02/26 would seem to prove it.
-	possible := []int{dmy, mdy}
-	// narrow returns the first row that fits none of the orders left.
-	narrow := func(column *Column) (conflict *Row) {
-		for at, row := range t.Rows {
-			meant := dates.readings(row.Cell(column))
-			if row.Err != nil || meant[dmy] == "" && meant[mdy] == "" {
-				continue
-			}
-			unfit := func(order int) bool { return meant[order] == "" }
-			if !slices.ContainsFunc(possible, func(order int) bool { return !unfit(order) }) {
-				return &t.Rows[at]
-			}
-			possible = slices.DeleteFunc(possible, unfit)
-		}
-		return nil
-	}
-	if row := narrow(column); row != nil {
-		return nil, fmt.Errorf("line %d: the date %s is not in the order of those above it (%s); correct it, or give the order with --date-order",
-			row.Line, Quote(row.Cell(column).Text), DateOrders[possible[0]])
+	possible, conflict := dates.narrow([]int{dmy, mdy}, t.Rows, column)
+	if conflict != nil {
+		problem := fmt.Sprintf("is not in the order of those above it (%s)", DateOrders[possible[0]])
+		return nil, dates.ask(MixedDates, *conflict, problem, dmy, mdy)
 	}
 	for _, witness := range witnesses {
-		if before := slices.Clone(possible); len(before) > 1 && narrow(witness) != nil {
-			possible = before
+		if len(possible) == 1 {
+			break
+		}
+		if fewer, conflict := dates.narrow(possible, t.Rows, witness); conflict == nil {
+			possible = fewer
 		}
 	}
 	dates.order = possible[0]
 	for _, row := range t.Rows {
-		meant, others := dates.readings(row.Cell(column)), possible[1:]
-		// In French and English a two-digit year comes first only with hyphens.
-		if strings.IndexByte(row.Cell(column).Text, '-') == len("06") {
-			others = append(slices.Clip(others), ymd)
-		}
-		for _, other := range others {
-			if row.Err == nil && meant[other] != "" && meant[dates.order] != "" && meant[other] != meant[dates.order] {
-				return nil, fmt.Errorf("line %d: the date %s is ambiguous; say which with --date-order %s (%s) or --date-order %s (%s)",
-					row.Line, Quote(row.Cell(column).Text), DateOrders[dates.order], meant[dates.order], DateOrders[other], meant[other])
-			}
+		if other, open := dates.otherOrder(row, possible[1:]); open {
+			return nil, dates.ask(AmbiguousDate, row, "is ambiguous", dates.order, other)
 		}
 	}
 	return dates, nil
+}
+
+// narrow returns the orders that every date of a column fits. It stops at a row
+// that fits none of those left, and returns that too.
+func (d *Dates) narrow(orders []int, rows []Row, column *Column) (left []int, conflict *Row) {
+	left = slices.Clone(orders)
+	for at, row := range rows {
+		meant := d.readings(row.Cell(column))
+		if row.Err != nil || meant[dmy] == "" && meant[mdy] == "" {
+			continue
+		}
+		if !slices.ContainsFunc(left, func(order int) bool { return meant[order] != "" }) {
+			return left, &rows[at]
+		}
+		left = slices.DeleteFunc(left, func(order int) bool { return meant[order] == "" })
+	}
+	return left, nil
+}
+
+// otherOrder returns an order in which a row's date would be another day.
+func (d *Dates) otherOrder(row Row, others []int) (order int, found bool) {
+	cell := row.Cell(d.column)
+	meant := d.readings(cell)
+	if row.Err != nil || meant[d.order] == "" {
+		return 0, false
+	}
+	// In French and English a two-digit year comes first only with hyphens.
+	if strings.IndexByte(cell.Text, '-') == len("06") {
+		others = append(slices.Clip(others), ymd)
+	}
+	for _, other := range others {
+		if meant[other] != "" && meant[other] != meant[d.order] {
+			return other, true
+		}
+	}
+	return 0, false
+}
+
+// ask offers some orders, each with the day that it makes of a row's date.
+func (d *Dates) ask(doubt Doubt, row Row, problem string, orders ...int) Questions {
+	cell := row.Cell(d.column)
+	problem = fmt.Sprintf("the date %s %s", Quote(cell.Text), problem)
+	question := cellQuestion(doubt, SettingDateOrder, row, d.column, problem)
+	for _, order := range orders {
+		day := screen.Redact(d.readings(cell)[order])
+		question.Choices = append(question.Choices, Choice{Answer: DateOrders[order], Meaning: day})
+	}
+	return Questions{question}
 }
 
 // Read returns the date in a row as YYYY-MM-DD. A time of day is dropped, not
 // converted. The error completes a sentence that starts with the field's name.
 func (d *Dates) Read(row Row) (string, error) {
 	cell := row.Cell(d.column)
-	switch meant := d.readings(cell); {
+	meant := d.readings(cell)
+	switch {
 	case cell.Empty():
 		return "", ErrEmpty
 	case meant == readings{}:
@@ -114,86 +143,19 @@ func (d *Dates) readings(cell Cell) readings {
 	}
 	meant, known := d.known[cell]
 	if !known {
-		meant = parseDate(cell.Text)
-		// A date that has lost its format is a count of days: here 2000 to 2039.
-		if days, err := strconv.ParseFloat(cell.Text, 64); err == nil && days >= 36526 && days < 51136 {
-			day, _ := serialDate(days, d.from1904)
-			meant = anyOrder(day)
-		}
+		meant = d.parse(cell.Text)
 		d.known[cell] = meant
 	}
 	return meant
 }
 
-var (
-	timeOfDay = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:T|,?\s+(?:at\s+|à\s+)?)\d{1,2}[:h]\d\d(?::\d\d(?:[.,]\d+)?)?(?:[\s\p{Zs}]*[ap]\.?m\.?)?(?:\s*(?:Z|[A-Z]{3,4}\b|[+-]\d\d(?::?\d\d)?))*`)
-	})
-	datePart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+|[^0-9 ]+`) })
-)
-
-const (
-	monthNames = "january janvier,february fevrier,march mars,april avril,may mai,june juin,july juillet," +
-		"august aout,september septembre,october octobre,november novembre,december decembre"
-	// fillerWords say nothing that the rest of a date does not.
-	fillerWords = " st nd rd th er of the le mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday " +
-		"friday saturday sunday lun mer jeu ven sam dim lundi mardi mercredi jeudi vendredi samedi dimanche "
-)
-
-func parseDate(text string) readings {
-	text = timeOfDay().ReplaceAllString(text, "")
-	var numbers []string
-	month := ""
-	for _, part := range datePart().FindAllString(strings.Join(Words(text), " "), -1) {
-		switch named := monthNumber(part); {
-		case part[0] >= '0' && part[0] <= '9':
-			numbers = append(numbers, part)
-		case named != "" && (month == "" || month == "3"): // "mar." is also Tuesday
-			month = named
-		case !strings.Contains(fillerWords, " "+part+" "):
-			return readings{}
-		}
+func (d *Dates) parse(text string) readings {
+	// A date that has lost its format is a count of days: here 2000 to 2039.
+	const firstDay, lastDay = 36526, 51135
+	days, err := strconv.ParseFloat(text, 64)
+	if err == nil && days >= firstDay && days < lastDay+1 {
+		day, _ := serialDate(days, d.from1904)
+		return anyOrder(day)
 	}
-	switch {
-	case month != "" && len(numbers) == 2 && len(numbers[0]) == 4:
-		return anyOrder(calendarDay(numbers[0], month, numbers[1]))
-	case month != "" && len(numbers) == 2:
-		return anyOrder(calendarDay(numbers[1], month, numbers[0]))
-	case month != "":
-	case len(numbers) == 1 && len(text) == len("20060102") && len(numbers[0]) == len(text):
-		return anyOrder(calendarDay(text[:4], text[4:6], text[6:]))
-	case len(numbers) == 3 && len(numbers[0]) == 4:
-		return anyOrder(calendarDay(numbers[0], numbers[1], numbers[2]))
-	case len(numbers) == 3:
-		a, b, c := numbers[0], numbers[1], numbers[2]
-		return readings{calendarDay(c, b, a), calendarDay(c, a, b), calendarDay(a, b, c)}
-	}
-	return readings{}
-}
-
-// monthNumber reads an English or French month, whole or cut to three letters
-// or more. It returns "" for any other word, and for "jui".
-func monthNumber(word string) (number string) {
-	for index, names := range strings.Split(monthNames, ",") {
-		if len(word) >= 3 && strings.Contains(" "+names, " "+word) {
-			if number != "" {
-				return ""
-			}
-			number = strconv.Itoa(index + 1)
-		}
-	}
-	return number
-}
-
-// calendarDay returns "" if there is no such day between 1970 and 2099.
-func calendarDay(year, month, day string) string {
-	layout := "2006 1 2"
-	if len(year) == 2 {
-		layout = "06 1 2"
-	}
-	date, err := time.Parse(layout, year+" "+month+" "+day)
-	if err != nil || date.Year() < 1970 || date.Year() > 2099 {
-		return ""
-	}
-	return date.Format(time.DateOnly)
+	return parseDate(text)
 }

@@ -24,7 +24,8 @@ func readDelimited(text []byte, matcher *matcher) (*Table, error) {
 	for _, candidate := range separators {
 		// An error here comes again below, if this separator is the right one.
 		top, _ := split(text, candidate, headerDepth)
-		if found := matcher.find(top.rows); separator == 0 || found.beats(best) {
+		found := matcher.find(top.rows)
+		if separator == 0 || found.beats(best) {
 			best, separator = found, candidate
 		}
 	}
@@ -46,7 +47,8 @@ func readDelimited(text []byte, matcher *matcher) (*Table, error) {
 // values into the wrong columns. Empty cells past the header are harmless
 // only if most rows have them.
 func refuseShifted(rows []Row, headerWidth int) {
-	widths, usual := map[int]int{}, headerWidth
+	widths := map[int]int{}
+	usual := headerWidth
 	for _, row := range rows {
 		widths[row.width]++
 		if row.width > usual && widths[row.width]*2 > len(rows) {
@@ -60,66 +62,105 @@ func refuseShifted(rows []Row, headerWidth int) {
 	}
 }
 
-// split reads up to limit rows, or all if limit is negative. Quoting is strict,
-// because a lenient reader lets one stray quotation mark swallow the lines
-// after it. A line that breaks the rules is dealt with alone, and reading
-// starts again under it.
+// split reads up to limit rows, or all if limit is negative. With an error it
+// still returns the rows before it.
 func split(text []byte, separator rune, limit int) (*grid, error) {
-	var (
-		all    = new(grid)
-		source = new(ration)
-		buffer = bufio.NewReader(source)
-		cells  []Cell
-	)
-	open := func(part []byte) *csv.Reader {
-		source.source = bytes.NewReader(part)
-		buffer.Reset(source)
-		reader := csv.NewReader(buffer)
-		reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-		reader.TrimLeadingSpace = separator != '\t'
-		return reader
-	}
-	reader, line := open(text), 1
-	for len(all.rows) != limit {
-		before := reader.InputOffset()
-		source.renew()
-		record, err := reader.Read()
+	s := &splitter{rest: text, line: 1, separator: separator}
+	s.buffer = bufio.NewReader(&s.source)
+	s.reader = s.open(text)
+	for len(s.all.rows) != limit {
+		err := s.readRow()
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		read := text[:reader.InputOffset()-before]
-		blanks := len(read) - len(bytes.TrimLeft(read, "\n"))
-		all.empty, line, text, read = all.empty+blanks, line+blanks, text[blanks:], read[blanks:]
-		row := Row{Line: line}
-		switch {
-		case errors.Is(err, errRationSpent) && !bytes.Contains(read, []byte("\n")):
-			return all, tooLong(line)
-		case len(record) > maxSheetColumns:
-			return all, tooWide(line)
-		case err != nil:
-			first, _, _ := bytes.Cut(text, []byte("\n"))
-			read = text[:min(len(first)+1, len(text))]
-			record, row.Err = nil, errQuote
-			if errors.Is(err, csv.ErrBareQuote) && bytes.Count(text[:reader.InputOffset()-before-int64(blanks)], []byte("\n")) <= 1 {
-				// An inch mark, as in 2" pipe.
-				lenient := open(first)
-				lenient.LazyQuotes = true
-				source.renew()
-				if record, err = lenient.Read(); err == nil {
-					row.Err = nil
-				}
-			}
-			reader = open(text[len(read):])
-		}
-		line, text = line+bytes.Count(read, []byte("\n")), text[len(read):]
-		cells = cells[:0]
-		for _, field := range record {
-			cells = append(cells, Cell{Text: trim(field)})
-		}
-		row.Cells, row.width = cells, len(cells)
-		if err := all.add(row); err != nil {
-			return all, err
+		if err != nil {
+			return &s.all, err
 		}
 	}
-	return all, nil
+	return &s.all, nil
+}
+
+// splitter reads delimited text. Quoting is strict, because a lenient reader lets
+// one stray quotation mark swallow the lines after it. A line that breaks the rules
+// is dealt with alone, and reading starts again under it.
+type splitter struct {
+	all       grid
+	separator rune
+	// rest is the text that is in no row yet, and line is where it starts.
+	rest []byte
+	line int
+
+	source boundedReader
+	buffer *bufio.Reader
+	reader *csv.Reader
+	cells  []Cell
+}
+
+// open returns a reader of text. Any earlier one is no longer usable.
+func (s *splitter) open(text []byte) *csv.Reader {
+	s.source = boundedReader{source: bytes.NewReader(text)}
+	s.buffer.Reset(&s.source)
+	reader := csv.NewReader(s.buffer)
+	reader.Comma = s.separator
+	reader.FieldsPerRecord = -1
+	reader.ReuseRecord = true
+	reader.TrimLeadingSpace = s.separator != '\t'
+	return reader
+}
+
+// readRow adds the next row to the grid. It returns io.EOF if there is none.
+func (s *splitter) readRow() error {
+	before := s.reader.InputOffset()
+	s.source.renew()
+	record, err := s.reader.Read()
+	if errors.Is(err, io.EOF) {
+		return err
+	}
+	read := s.rest[:s.reader.InputOffset()-before]
+	rowText := bytes.TrimLeft(read, "\n")
+	emptyLines := len(read) - len(rowText)
+	s.all.empty += emptyLines
+	s.advance(emptyLines)
+
+	row := Row{Line: s.line}
+	switch {
+	case errors.Is(err, errTooLong) && countLines(rowText) == 0:
+		return tooLong(s.line)
+	case len(record) > maxSheetColumns:
+		return tooWide(s.line)
+	case err != nil:
+		mayBeInches := errors.Is(err, csv.ErrBareQuote) && countLines(rowText) <= 1
+		record, row.Err = s.readBrokenLine(mayBeInches)
+	default:
+		s.advance(len(rowText))
+	}
+	s.cells = s.cells[:0]
+	for _, field := range record {
+		s.cells = append(s.cells, Cell{Text: trim(field)})
+	}
+	row.Cells = s.cells
+	row.width = len(s.cells)
+	return s.all.add(row)
+}
+
+func (s *splitter) advance(length int) {
+	s.line += countLines(s.rest[:length])
+	s.rest = s.rest[length:]
+}
+
+// readBrokenLine passes one line whose quoting is wrong. It returns the line's
+// fields only if its quotation marks may be inch marks, as in 2" pipe.
+func (s *splitter) readBrokenLine(mayBeInches bool) (record []string, err error) {
+	line, _, _ := bytes.Cut(s.rest, newline)
+	if mayBeInches {
+		lenient := s.open(line)
+		lenient.LazyQuotes = true
+		record, err = lenient.Read()
+	}
+	s.advance(min(len(line)+1, len(s.rest)))
+	s.reader = s.open(s.rest)
+	if !mayBeInches || err != nil {
+		return record, errQuote
+	}
+	return record, nil
 }

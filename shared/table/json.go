@@ -23,15 +23,17 @@ type objects struct {
 
 // isJSON also holds where one line of comment comes before the first object.
 func isJSON(text []byte) bool {
-	_, second, _ := bytes.Cut(text, []byte("\n"))
-	return bytes.HasPrefix(bytes.TrimLeft(text, "[ \t\n"), []byte("{")) || bytes.HasPrefix(second, []byte(`{"`))
+	_, second, _ := bytes.Cut(text, newline)
+	start := bytes.TrimLeft(text, "[ \t\n")
+	return bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(second, []byte(`{"`))
 }
 
 // readJSON reads an object a line, or else a list or a run of indented objects.
 func readJSON(text []byte, matcher *matcher) (*Table, error) {
 	reader := &objects{byName: map[string]int{}, byKey: map[string]int{}}
 	read := reader.lines
-	if first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n")); first[0] == '[' || len(bytes.TrimSpace(first)) == 1 {
+	first, _, _ := bytes.Cut(bytes.TrimSpace(text), newline)
+	if first[0] == '[' || len(bytes.TrimSpace(first)) == 1 {
 		read = reader.document
 	}
 	if err := read(text); err != nil {
@@ -40,7 +42,8 @@ func readJSON(text []byte, matcher *matcher) (*Table, error) {
 	if len(reader.names) == 0 && reader.rows != nil && reader.rows[0].Err != nil {
 		return nil, fmt.Errorf("line %d: %w", reader.rows[0].Line, reader.rows[0].Err)
 	}
-	return matcher.table(&reader.grid, matcher.match(Row{Cells: reader.names}, -1))
+	head := matcher.match(Row{Cells: reader.names}, -1)
+	return matcher.table(&reader.grid, head)
 }
 
 func (o *objects) lines(text []byte) error {
@@ -55,22 +58,26 @@ func (o *objects) lines(text []byte) error {
 }
 
 func (o *objects) document(text []byte) error {
-	source := &ration{source: bytes.NewReader(text)}
+	source := &boundedReader{source: bytes.NewReader(text)}
 	decoder := jsontext.NewDecoder(source, jsontext.AllowDuplicateNames(true))
-	for line, counted := 1, 0; ; source.renew() {
+	line, counted := 1, 0
+	for {
+		source.renew()
 		var (
 			value jsontext.Value
 			err   error
 		)
-		if kind := decoder.PeekKind(); kind == ']' || kind == '[' && decoder.StackDepth() == 0 {
+		kind := decoder.PeekKind()
+		if kind == ']' || kind == '[' && decoder.StackDepth() == 0 {
 			_, err = decoder.ReadToken()
 		} else {
 			value, err = decoder.ReadValue()
 		}
 		start := int(decoder.InputOffset()) - len(value)
-		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
+		line += countLines(text[counted:start])
+		counted = start
 		switch {
-		case errors.Is(err, errRationSpent):
+		case errors.Is(err, errTooLong):
 			return tooLong(line)
 		case errors.Is(err, io.EOF):
 			return nil
@@ -96,7 +103,8 @@ func (o *objects) record(text []byte, line int) error {
 		if len(o.names) > MaxColumns {
 			return pastLimit("it has more than %d different keys by line %d", MaxColumns, line)
 		}
-		if row.Cells = o.cells; err != nil || int(o.decoder.InputOffset()) != len(object) {
+		row.Cells = o.cells
+		if err != nil || int(o.decoder.InputOffset()) != len(object) {
 			row.Cells, row.Err = nil, errNotObject
 		}
 	}
@@ -106,7 +114,8 @@ func (o *objects) record(text []byte, line int) error {
 // object reads one object into o.cells. Publishers wrap their fields in
 // "data" or "expense", which an outer object may therefore hold.
 func (o *objects) object(outer bool) error {
-	if open, err := o.decoder.ReadToken(); err != nil || open.Kind() != '{' {
+	open, err := o.decoder.ReadToken()
+	if err != nil || open.Kind() != '{' {
 		return errNotObject
 	}
 	for o.decoder.PeekKind() != '}' && len(o.names) <= MaxColumns {
@@ -114,7 +123,8 @@ func (o *objects) object(outer bool) error {
 		if err != nil {
 			return err
 		}
-		if name := token.String(); outer && o.decoder.PeekKind() == '{' && (name == "data" || name == "expense") {
+		name := token.String()
+		if outer && o.decoder.PeekKind() == '{' && (name == "data" || name == "expense") {
 			err = o.object(false)
 		} else {
 			err = o.member(o.column(name))
@@ -123,7 +133,7 @@ func (o *objects) object(outer bool) error {
 			return err
 		}
 	}
-	_, err := o.decoder.ReadToken()
+	_, err = o.decoder.ReadToken()
 	return err
 }
 
@@ -160,9 +170,11 @@ func (o *objects) column(name string) int {
 		return index
 	}
 	key := Key(name)
-	if index, known = o.byKey[key]; !known {
+	index, known = o.byKey[key]
+	if !known {
 		index = len(o.names)
-		o.names, o.byKey[key] = append(o.names, Cell{Text: name}), index
+		o.names = append(o.names, Cell{Text: name})
+		o.byKey[key] = index
 	}
 	if len(o.byName) < MaxColumns {
 		o.byName[name] = index

@@ -91,24 +91,25 @@ func (g *grid) add(row Row) error {
 	case g.text > MaxExpandedBytes:
 		return pastLimit("its cells hold more than %d MiB of text", MaxExpandedBytes>>20)
 	}
-	g.rows, g.emptyAbove = append(g.rows, row), append(g.emptyAbove, g.empty)
+	g.rows = append(g.rows, row)
+	g.emptyAbove = append(g.emptyAbove, g.empty)
 	return nil
 }
 
-var errRationSpent = errors.New("too long")
+var errTooLong = errors.New("too long")
 
-// ration stops a parser that buffers a whole record or tag before that record
-// takes much memory. The caller renews it after each one.
-type ration struct {
+// boundedReader fails after MaxRowBytes, so that a parser which buffers a whole
+// record or tag cannot take much memory. The caller renews it after each one.
+type boundedReader struct {
 	source io.Reader
 	spent  int
 }
 
-func (r *ration) renew() { r.spent = 0 }
+func (r *boundedReader) renew() { r.spent = 0 }
 
-func (r *ration) Read(buffer []byte) (int, error) {
+func (r *boundedReader) Read(buffer []byte) (int, error) {
 	if r.spent > MaxRowBytes {
-		return 0, errRationSpent
+		return 0, errTooLong
 	}
 	count, err := r.source.Read(buffer)
 	r.spent += count

@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/screen"
 )
 
 // ErrEmpty is returned for a cell with no value.
@@ -33,44 +34,96 @@ type Numbers struct {
 
 // Numbers returns a reader for each column, of which any may be nil. A
 // column's decimal mark is mark, if not 0; else the one that its own cells
-// prove; else the one that the other columns prove. The error names a cell,
-// such as 1,250, whose value depends on a mark that is still unknown.
-func (t *Table) Numbers(mark rune, columns ...*Column) ([]Numbers, error) {
-	var (
-		proofs    = make([]marks, len(columns))
-		ambiguous = make([]*Row, len(columns))
-		overall   marks
-	)
-	for i, column := range columns {
-		for at, row := range t.Rows {
-			cell := row.Cell(column)
-			if mark != 0 || row.Err != nil || cell.Kind != Text || !strings.ContainsAny(cell.Text, ".,") {
-				continue
-			}
-			written, err := money.ParseWritten(strings.Trim(cell.Text, "%"), 0)
-			if errors.Is(err, money.ErrAmbiguous) && ambiguous[i] == nil {
-				ambiguous[i] = &t.Rows[at]
-			}
-			proofs[i].see(written.Mark)
-			overall.see(written.Mark)
-		}
-	}
+// prove; else the one that the other columns prove. If the value of a cell, such
+// as 1,250, is still open, it returns a question and no readers.
+func (t *Table) Numbers(mark rune, columns ...*Column) ([]Numbers, Questions) {
+	return t.Amounts(mark, nil, columns...)
+}
+
+// Amounts is Numbers for sums of money. Where no cell proves a mark, the currency
+// may: 12.345 TND has decimals, and 1,250 JPY has none. currencyOf gives a row's
+// currency for a cell that names none.
+func (t *Table) Amounts(mark rune, currencyOf func(Row) string, columns ...*Column) ([]Numbers, Questions) {
 	readers := make([]Numbers, len(columns))
 	for i, column := range columns {
-		readers[i] = Numbers{column, cmp.Or(mark, cmp.Or(proofs[i], overall).only())}
-		if row := ambiguous[i]; row != nil && readers[i].Mark == 0 {
-			return nil, fmt.Errorf("line %d: %s %w; say which with --decimal-mark point or --decimal-mark comma",
-				row.Line, Quote(row.Cell(column).Text), money.ErrAmbiguous)
+		readers[i] = Numbers{Column: column, Mark: mark}
+	}
+	if mark != 0 {
+		return readers, nil
+	}
+	var overall marks
+	surveys := make([]survey, len(columns))
+	for i, column := range columns {
+		surveys[i] = t.survey(column, currencyOf)
+		overall.point = overall.point || surveys[i].proven.point
+		overall.comma = overall.comma || surveys[i].proven.comma
+	}
+	for i, found := range surveys {
+		proven := cmp.Or(found.proven, overall)
+		switch {
+		case found.ambiguous == nil || proven.only() != 0:
+			readers[i].Mark = proven.only()
+		case proven == marks{} && found.settledByCurrency:
+			readers[i].Mark = '.'
+		default:
+			return nil, askForMark(*found.ambiguous, columns[i])
 		}
 	}
 	return readers, nil
 }
 
+// survey is what the cells of a column say about its decimal mark.
+type survey struct {
+	proven marks
+	// ambiguous is the first row whose value depends on the mark.
+	ambiguous *Row
+	// settledByCurrency is true if, in every such row, the currency calls for a point.
+	settledByCurrency bool
+}
+
+func (t *Table) survey(column *Column, currencyOf func(Row) string) survey {
+	found := survey{settledByCurrency: currencyOf != nil}
+	for at, row := range t.Rows {
+		cell := row.Cell(column)
+		if row.Err != nil || cell.Kind != Text || !strings.ContainsAny(cell.Text, ".,") {
+			continue
+		}
+		text := strings.Trim(cell.Text, "%")
+		written, err := money.ParseWritten(text, 0)
+		found.proven.see(written.Mark)
+		if !errors.Is(err, money.ErrAmbiguous) {
+			continue
+		}
+		found.ambiguous = cmp.Or(found.ambiguous, &t.Rows[at])
+		if found.settledByCurrency {
+			_, err := money.ParseWrittenIn(text, currencyOf(row))
+			found.settledByCurrency = err == nil
+		}
+	}
+	return found
+}
+
+func askForMark(row Row, column *Column) Questions {
+	text := row.Cell(column).Text
+	problem := fmt.Sprintf("%s %v", Quote(text), money.ErrAmbiguous)
+	question := cellQuestion(AmbiguousNumber, SettingDecimalMark, row, column, problem)
+	for _, mark := range ".," {
+		figure, _ := Numbers{Mark: mark}.Parse(text) // Only its mark was in doubt.
+		value := screen.Redact(figure.Value.String())
+		question.Choices = append(question.Choices, Choice{Answer: string(mark), Meaning: value})
+	}
+	return Questions{question}
+}
+
 // marks records the decimal marks that spellings have proved.
 type marks struct{ point, comma bool }
 
-func (m *marks) see(mark rune) { m.point, m.comma = m.point || mark == '.', m.comma || mark == ',' }
+func (m *marks) see(mark rune) {
+	m.point = m.point || mark == '.'
+	m.comma = m.comma || mark == ','
+}
 
+// only returns the one mark that was proved, or 0.
 func (m marks) only() rune {
 	switch {
 	case m.point == m.comma:
@@ -84,11 +137,12 @@ func (m marks) only() rune {
 // Read returns the number in a row. Its error completes a sentence that
 // starts with the field's name, and quotes nothing.
 func (n Numbers) Read(row Row) (Figure, error) {
-	switch cell := row.Cell(n.Column); {
+	cell := row.Cell(n.Column)
+	switch {
 	case cell.Empty():
 		return Figure{}, ErrEmpty
 	case cell.Kind == Broken:
-		return Figure{}, errors.New("is " + cell.Text)
+		return Figure{}, cell.Err()
 	case cell.Kind == Date:
 		return Figure{}, errors.New("is a date")
 	case cell.Kind == Number:
@@ -101,10 +155,11 @@ func (n Numbers) Read(row Row) (Figure, error) {
 // Parse reads a written number with the column's decimal mark.
 func (n Numbers) Parse(text string) (Figure, error) {
 	if strings.ContainsAny(text, "eE") {
-		if figure, err := typedFigure(Cell{Text: strings.Replace(text, ",", ".", 1)}); err == nil {
-			if figure.Value.Exponent() > -2 {
-				return Figure{}, errors.New("is in scientific notation, which may have rounded it")
-			}
+		figure, err := typedFigure(Cell{Text: strings.Replace(text, ",", ".", 1)})
+		if err == nil && figure.Value.Exponent() > -2 {
+			return Figure{}, errors.New("is in scientific notation, which may have rounded it")
+		}
+		if err == nil {
 			return figure, nil
 		}
 	}

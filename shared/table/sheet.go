@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"example.com/comptoir/shared/money"
 )
 
 var errEnough = errors.New("enough rows")
@@ -17,70 +15,108 @@ var errEnough = errors.New("enough rows")
 // readSheet reads up to limit rows, or all if limit is negative. It goes by
 // the cells that are there, whatever size the sheet claims.
 func (b *workbook) readSheet(part string, limit int) (*grid, error) {
-	var (
-		all     = new(grid)
-		row     Row
-		column  int
-		start   tag
-		formula bool
-		text    richText
-	)
-	err := b.walk(part, func(tag tag) error {
-		switch {
-		case tag.opens("row"):
-			line := row.Line + 1
-			if given, err := strconv.Atoi(tag.attr("r")); err == nil && given > line {
-				all.empty, line = all.empty+given-line, given
-			}
-			if line > maxSheetRows {
-				return pastLimit("a sheet has more than %d rows", maxSheetRows)
-			}
-			row, column = Row{Line: line, Cells: row.Cells[:0]}, 0
-		case tag.opens("c"):
-			start, formula, text = tag, false, richText{text: text.text[:0]}
-			column++
-			if name := strings.TrimRight(tag.attr("r"), "0123456789"); name != "" {
-				if column = columnNumber(name); column < 1 {
-					return errDamaged
-				}
-			} else if column > maxSheetColumns {
-				return tooWide(row.Line)
-			}
-		case tag.opens("f"):
-			formula = true
-		case tag.opens("v") && start.attr("t") == "str":
-			formula = false // Its result is saved, and may be the empty text.
-		case tag.closes("c"):
-			cell, err := b.cell(start, text.take(), formula)
-			if err != nil || cell.Empty() {
-				return err
-			}
-			if column > MaxColumns {
-				return tooWide(row.Line)
-			}
-			if column <= len(row.Cells) {
-				return errDamaged
-			}
-			row.Cells = append(append(row.Cells, make([]Cell, column-1-len(row.Cells))...), cell)
-		case tag.closes("row"):
-			if err := all.add(row); err != nil {
-				return err
-			}
-			if row.Cells = row.Cells[:0]; len(all.rows) == limit {
-				return errEnough
-			}
-		}
-		return text.see(tag)
-	})
+	r := &sheetReader{book: b, limit: limit}
+	err := b.walk(part, r.see)
 	if errors.Is(err, errEnough) {
 		err = nil
 	}
-	return all, err
+	return &r.all, err
+}
+
+// sheetReader builds rows from the tags of a sheet.
+type sheetReader struct {
+	book  *workbook
+	limit int
+	all   grid
+	row   Row
+
+	// These describe the cell that is being read. column counts from 1.
+	column  int
+	start   tag
+	formula bool
+	text    richText
+}
+
+func (r *sheetReader) see(tag tag) error {
+	switch {
+	case tag.opens("row"):
+		return r.startRow(tag)
+	case tag.opens("c"):
+		return r.startCell(tag)
+	case tag.opens("f"):
+		r.formula = true
+	case tag.opens("v") && r.start.attr("t") == "str":
+		r.formula = false // Its result is saved, and may be the empty text.
+	case tag.closes("c"):
+		return r.endCell()
+	case tag.closes("row"):
+		return r.endRow()
+	}
+	return r.text.see(tag)
+}
+
+func (r *sheetReader) startRow(tag tag) error {
+	line := r.row.Line + 1
+	if given, err := strconv.Atoi(tag.attr("r")); err == nil && given > line {
+		r.all.empty += given - line
+		line = given
+	}
+	if line > maxSheetRows {
+		return pastLimit("a sheet has more than %d rows", maxSheetRows)
+	}
+	r.row = Row{Line: line, Cells: r.row.Cells[:0]}
+	r.column = 0
+	return nil
+}
+
+func (r *sheetReader) startCell(tag tag) error {
+	r.start = tag
+	r.formula = false
+	r.text = richText{text: r.text.text[:0]}
+	r.column++
+	if name := strings.TrimRight(tag.attr("r"), "0123456789"); name != "" {
+		r.column = columnNumber(name)
+	}
+	switch {
+	case r.column < 1:
+		return errDamaged
+	case r.column > maxSheetColumns:
+		return tooWide(r.row.Line)
+	}
+	return nil
+}
+
+func (r *sheetReader) endCell() error {
+	cell, err := r.book.cell(r.start, r.text.take(), r.formula)
+	switch {
+	case err != nil || cell.Empty():
+		return err
+	case r.column > MaxColumns:
+		return tooWide(r.row.Line)
+	case r.column <= len(r.row.Cells):
+		return errDamaged
+	}
+	skipped := r.column - 1 - len(r.row.Cells)
+	r.row.Cells = append(r.row.Cells, make([]Cell, skipped)...)
+	r.row.Cells = append(r.row.Cells, cell)
+	return nil
+}
+
+func (r *sheetReader) endRow() error {
+	if err := r.all.add(r.row); err != nil {
+		return err
+	}
+	r.row.Cells = r.row.Cells[:0]
+	if len(r.all.rows) == r.limit {
+		return errEnough
+	}
+	return nil
 }
 
 // cell gives a cell's value, whatever its format rounds or hides.
 func (b *workbook) cell(start tag, value string, formula bool) (Cell, error) {
-	switch kind := start.attr("t"); {
+	kind := start.attr("t")
+	switch {
 	case value == "" && formula:
 		return Cell{Text: "a formula with no saved result", Kind: Broken}, nil
 	case value == "":
@@ -136,7 +172,8 @@ func serialDate(days float64, from1904 bool) (string, bool) {
 // columnNumber returns 1 for A and 27 for AA, or 0 for a name that is no column's.
 func columnNumber(name string) (number int) {
 	for _, letter := range strings.ToUpper(name) {
-		if number = 26*number + int(letter-'A') + 1; letter < 'A' || letter > 'Z' || number > maxSheetColumns {
+		number = 26*number + int(letter-'A') + 1
+		if letter < 'A' || letter > 'Z' || number > maxSheetColumns {
 			return 0
 		}
 	}
@@ -154,7 +191,8 @@ func (r *richText) see(tag tag) error {
 	case tag.name == "rPh":
 		r.phonetic = !tag.closing
 	case !r.phonetic && (tag.closes("t") || tag.closes("v")):
-		if r.text = append(r.text, tag.text...); len(r.text) > MaxRowBytes {
+		r.text = append(r.text, tag.text...)
+		if len(r.text) > MaxRowBytes {
 			return pastLimit("a cell has more than %d characters", MaxCellLength)
 		}
 	}
@@ -173,45 +211,4 @@ func (r *richText) take() string {
 		})
 	}
 	return trim(strings.ReplaceAll(text, "\r\n", "\n"))
-}
-
-// format is what a number format says about the meaning of a value.
-type format struct {
-	date, percent bool
-	currency      string
-	digits        int // of a code such as 00042
-}
-
-// builtInFormats are those that ECMA-376 lets a workbook use by number alone.
-// Its currency formats follow the reader's locale, so they name no currency.
-func builtInFormats() map[string]*format {
-	formats := map[string]*format{"9": {percent: true}, "10": {percent: true}}
-	for _, id := range strings.Fields("14 15 16 17 22 27 28 29 30 31 36 50 51 54 57 58") {
-		formats[id] = &format{date: true}
-	}
-	return formats
-}
-
-// formatLiteral matches the parts of a format that are not placeholders: a
-// currency tag, quoted text, a colour or condition, an escape, and padding.
-var formatLiteral = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\[[^\]]*\]|\\(.)|[_*].|(\p{Sc})`)
-})
-
-func parseFormat(code string) *format {
-	const maxFormatBytes = 255 // as in Excel
-	positive, _, _ := strings.Cut(code[:min(len(code), maxFormatBytes)], ";")
-	var literal strings.Builder
-	for _, parts := range formatLiteral().FindAllStringSubmatch(positive, -1) {
-		literal.WriteString(strings.Join(parts[1:], ""))
-	}
-	placeholders := strings.ToLower(formatLiteral().ReplaceAllString(positive, ""))
-	parsed := &format{date: strings.ContainsAny(placeholders, "dy"), percent: strings.Contains(placeholders, "%")}
-	if currency, ok := money.Currency(literal.String()); ok {
-		parsed.currency = currency
-	}
-	if strings.Trim(positive, "0") == "" {
-		parsed.digits = len(positive)
-	}
-	return parsed
 }

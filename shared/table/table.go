@@ -1,30 +1,18 @@
 // Package table reads the tables that people bring: delimited text, XLSX and
 // JSON Lines. It finds the header under any title, matches its columns to the
 // fields that the caller wants, and reads numbers and dates a column at a
-// time, so that an ambiguous spelling is settled by its neighbours or refused.
+// time, so that an ambiguous spelling is settled by its neighbours. What a file
+// leaves open comes back as [Questions], and is never guessed.
 //
-// Cells hold unscreened text. Errors quote a file only through [Quote].
+// Cells hold unscreened text. Errors and messages quote a file only through [Quote].
 package table
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
-
-	"example.com/comptoir/shared/screen"
 )
 
 // Kind is the type that the file itself gives a cell. Delimited text has only Text.
@@ -55,6 +43,23 @@ func (c Cell) Code() string {
 		return strings.Repeat("0", c.format.digits-len(c.Text)) + c.Text
 	}
 	return c.Text
+}
+
+// Err returns what is wrong with a Broken cell, and nil for any other. The error
+// completes a sentence that starts with the field's name.
+func (c Cell) Err() error {
+	if c.Kind != Broken {
+		return nil
+	}
+	return errors.New("is " + c.Text)
+}
+
+var roundedCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d[.,]\d+E\+\d+$`) })
+
+// IsRounded reports whether the cell holds what a spreadsheet makes of a long
+// code that it took for a number, such as 3,01234E+12.
+func (c Cell) IsRounded() bool {
+	return strings.Contains(c.Text, "E+") && roundedCode().MatchString(c.Text)
 }
 
 // Row is one record that is not empty.
@@ -100,101 +105,38 @@ type Table struct {
 	from1904 bool
 }
 
-// Options say what to look for in a file.
-type Options struct {
-	Fields []Field
-	// Columns gives, by field name, a header or a column number that replaces
-	// the field's usual headers.
-	Columns map[string]string
-	// Sheet picks a worksheet by name.
-	Sheet string
+// Column is one column of a table. Its Index counts from 0.
+type Column struct {
+	// Field is empty for a column that was not matched to one.
+	Field  string
+	Index  int
+	Header string
+	// Currency is the one that the header names, as in "Amount (EUR)".
+	Currency string
+	// rank is its header's place in the field's list.
+	rank int
 }
 
-// Read reads a whole file, whose format it tells from the content.
-func Read(file io.Reader, options Options) (*Table, error) {
-	matcher, err := newMatcher(options)
-	if err != nil {
-		return nil, err
+// String names the column in a message, as in 3 ("Price").
+func (c *Column) String() string { return fmt.Sprintf("%d (%s)", c.Index+1, Quote(c.Header)) }
+
+// Column returns the best column for a field, or nil.
+func (t *Table) Column(field string) *Column {
+	if found := t.columns[field]; len(found) > 0 {
+		return found[0]
 	}
-	data, err := readAll(file)
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return readWorkbook(data, matcher, options.Sheet)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return nil, errors.New("the file is an old .xls workbook or has a password: save it as .xlsx with none, or as CSV")
-	}
-	text, err := decode(data)
-	if err != nil {
-		return nil, err
-	}
-	switch start := bytes.TrimSpace(text); {
-	case len(start) == 0:
-		return nil, errEmpty
-	case bytes.HasPrefix(start, []byte("%PDF")) || start[0] == '<':
-		return nil, errors.New("the file is PDF, HTML or XML: save its table as CSV or XLSX")
-	case bytes.IndexByte(text, 0) >= 0:
-		return nil, fmt.Errorf("line %d holds a NUL byte, so the file is not text, or is UTF-16 with no byte-order mark: save it as CSV UTF-8",
-			1+bytes.Count(text[:bytes.IndexByte(text, 0)], []byte("\n")))
-	case isJSON(start):
-		return readJSON(text, matcher)
-	}
-	return readDelimited(text, matcher)
+	return nil
 }
 
-var errEmpty = errors.New("the file is empty")
+// Columns returns every column that has a header.
+func (t *Table) Columns() []*Column { return headedColumns(t.Header) }
 
-// decode returns UTF-8 text whose lines end in a line feed.
-func decode(data []byte) ([]byte, error) {
-	fallback := encoding.Nop
-	if !utf8.Valid(data) {
-		fallback = charmap.Windows1252
-	}
-	text, _, err := transform.Bytes(textunicode.BOMOverride(fallback.NewDecoder()), data)
-	if err != nil {
-		return nil, fmt.Errorf("decoding the file: %w", err)
-	}
-	if bytes.IndexByte(text, '\r') >= 0 {
-		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	return text, nil
-}
-
-// trim also drops the invisible marks that copying and joining files leave.
-func trim(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
-}
-
-// normal gives one spelling to texts that look the same, so that a row is
-// still the same row after another program has saved it.
-func normal(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return text
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Zs, r) {
-			return ' '
+func headedColumns(header []Cell) []*Column {
+	var columns []*Column
+	for index, cell := range header {
+		if !cell.Empty() {
+			columns = append(columns, &Column{Index: index, Header: cell.Text})
 		}
-		return r
-	}, norm.NFC.String(text))
-}
-
-var guardedFormula = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[;\t\n])'(["\s]*[=+@-])`) })
-
-// unguard undoes what exports do to keep a spreadsheet from reading a cell as
-// a formula ('=1+1) or from dropping its leading zeros (="0042").
-func unguard(text string) string {
-	switch {
-	case strings.HasPrefix(text, `="`) && strings.Count(text, `"`) == 2 && strings.HasSuffix(text, `"`):
-		return text[2 : len(text)-1]
-	case strings.HasPrefix(text, "'") || strings.Contains(text, "'") && strings.ContainsAny(text, ";\t\n"):
-		return guardedFormula().ReplaceAllString(text, "$1$2")
 	}
-	return text
+	return columns
 }
-
-// Quote returns text from a file in a form that is safe to print: screened,
-// short and escaped.
-func Quote(text string) string { return strconv.Quote(screen.Redact(text).Truncate(48).String()) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -21,9 +22,9 @@ import (
 )
 
 var options = table.Options{Fields: []table.Field{
-	{Name: "item", Headers: "item,désignation", Required: true},
-	{Name: "price", Headers: "prix ht,price|cost", Required: true},
-	{Name: "date", Headers: "date"},
+	{Name: "item", Headers: []string{"item", "désignation"}, Required: true},
+	{Name: "price", Headers: []string{"prix ht", "price|cost"}, Required: true},
+	{Name: "date", Headers: []string{"date"}},
 }}
 
 func read(t testing.TB, file string) *table.Table {
@@ -74,9 +75,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"shift into an empty":    {"item,price,note\nA,1,50,\nB,2,\nC,3,x\n", "2:bad 3:B:2 4:C:3"},
 		"separator ends rows":    {"item,price\nA,1,\nB,2,\n", "2:A:1 3:B:2"},
 		"guarded cells":          {"item,price\n=\"007\",'-1\n\"a;'=b\",2\n'tis,3\n", "2:007:-1 3:a;=b:2 4:'tis:3"},
-		"JSON Lines":             {`{"item":"A","price":1.250}` + "\n\n" + `{"data":{"Price":"2","item":"B","x":[{}]}}`, "1:A:1.250 3:B:2"},
-		"broken JSON lines":      {"// note\n" + `{"item":"A","price":1}` + "\n{\"item\":\n" + `{"item":"B","price":1,"Price":2}` + "\n{} {}", "1:bad 2:A:1 3:bad 4:bad 5:bad"},
-		"JSON list":              {"[\n {\"item\": \"A\",\n  \"price\": 1},\n {\"item\": \"B\", \"price\": null}\n]\n", "2:A:1 4:B:"},
+		"JSON Lines": {`{"item":"A","price":1.250}` + "\n\n" + `{"data":{"Price":"2","item":"B","x":[{}]}}`,
+			"1:A:1.250 3:B:2"},
+		"broken JSON lines": {"// note\n" + `{"item":"A","price":1}` + "\n{\"item\":\n" +
+			`{"item":"B","price":1,"Price":2}` + "\n{} {}", "1:bad 2:A:1 3:bad 4:bad 5:bad"},
+		"JSON list": {"[\n {\"item\": \"A\",\n  \"price\": 1},\n {\"item\": \"B\", \"price\": null}\n]\n", "2:A:1 4:B:"},
 	} {
 		if got := strings.Join(outline(read(t, test.file)), " "); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
@@ -88,7 +91,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	for file, want := range map[string]string{
 		" \n":                           "empty",
 		"thing;Preis\nA;1\n":            `no column for item, price among "thing", "Preis"`,
-		"item,price,cost\nA,1,2\n":      "--column price=2",
+		"item,price,cost\nA,1,2\n":      `columns 2 ("price") and 3 ("cost") could both be the price`,
 		"item,price\nA,1\nprice,item\n": "line 3 starts a second table",
 		"item,price\nA\x00,1\n":         "line 2 holds a NUL",
 		"\xd0\xcf\x11\xe0":              "old .xls",
@@ -115,11 +118,41 @@ func TestColumnsByNumberNeedNoHeader(t *testing.T) {
 	}
 }
 
+// asked gives the first question's message and choices.
+func asked(questions table.Questions) string {
+	return fmt.Sprint(questions[0].Message, " ", questions[0].Choices)
+}
+
+func TestAQuestionSaysWhatToSetAndWhere(t *testing.T) {
+	got := read(t, "item;price;date\nA;1,250;01/02/2026\n")
+	_, aboutMark := got.Numbers(0, got.Column("price"))
+	_, aboutOrder := got.Dates("", got.Column("date"))
+	_, missing := table.Read(strings.NewReader("thing;Preis\nA;1\n"), options)
+	_, tie := table.Read(strings.NewReader("item,price,cost\nA,1,2\n"), options)
+	var described []string
+	for _, err := range []error{aboutMark, aboutOrder, missing, tie} {
+		questions, _ := errors.AsType[table.Questions](err)
+		for _, q := range questions {
+			described = append(described, fmt.Sprintf("%s, %s, %s, %d, %q, %v", q.Doubt, q.Setting, q.Field, q.Line, q.Value, q.Choices))
+		}
+	}
+	want := []string{
+		`ambiguous number, decimal mark, price, 2, "1,250", [{. 1250} {, 1.25}]`,
+		`ambiguous date, date order, date, 2, "01/02/2026", [{dmy 2026-02-01} {mdy 2026-01-02}]`,
+		`no column, column, item, 0, "", [{1 thing} {2 Preis}]`,
+		`no column, column, price, 0, "", [{1 thing} {2 Preis}]`,
+		`two columns, column, price, 0, "", [{2 price} {3 cost}]`,
+	}
+	if diff := cmp.Diff(want, described); diff != "" {
+		t.Error(diff)
+	}
+}
+
 // figures reads the prices of a table, with the items as a second column of numbers.
 func figures(got *table.Table, mark rune) string {
-	numbers, err := got.Numbers(mark, got.Column("price"), got.Column("item"))
-	if err != nil {
-		return err.Error()
+	numbers, questions := got.Numbers(mark, got.Column("price"), got.Column("item"))
+	if questions != nil {
+		return asked(questions)
 	}
 	var values []string
 	for _, row := range got.Rows {
@@ -136,7 +169,7 @@ func figures(got *table.Table, mark rune) string {
 }
 
 func TestDecimalMarkIsDecidedOnceAColumn(t *testing.T) {
-	const ask = `"1,250" is ambiguous: its separator may mark thousands or decimals; say which with --decimal-mark point or --decimal-mark comma`
+	const ask = `"1,250" is ambiguous: its separator may mark thousands or decimals [{. 1250} {, 1.25}]`
 	for _, test := range []struct {
 		rows string
 		mark rune
@@ -160,9 +193,9 @@ func TestDecimalMarkIsDecidedOnceAColumn(t *testing.T) {
 }
 
 func days(got *table.Table, order string) string {
-	dates, err := got.Dates(order, got.Column("date"), got.Column("item"))
-	if err != nil {
-		return err.Error()
+	dates, questions := got.Dates(order, got.Column("date"), got.Column("item"))
+	if questions != nil {
+		return asked(questions)
 	}
 	var values []string
 	for _, row := range got.Rows {
@@ -181,11 +214,12 @@ func TestDateOrderIsDecidedOnceAFile(t *testing.T) {
 		{"01-02-2026\n02-13-2026", "", "2026-01-02 2026-02-13"},
 		{"01/02/2026;02/13/2026", "", "2026-01-02"},
 		{"01/01/2026\n2026-03-04", "", "2026-01-01 2026-03-04"},
-		{"01/01/2026\n01.02.2026", "", `line 3: the date "01.02.2026" is ambiguous; say which with --date-order dmy (2026-02-01) or --date-order mdy (2026-01-02)`},
-		{"13/02/2026\n02/13/2026", "", `line 3: the date "02/13/2026" is not in the order of those above it (dmy); correct it, or give the order with --date-order`},
+		{"01/01/2026\n01.02.2026", "", `line 3: the date "01.02.2026" is ambiguous [{dmy 2026-02-01} {mdy 2026-01-02}]`},
+		{"13/02/2026\n02/13/2026", "", `line 3: the date "02/13/2026" is not in the order of those above it (dmy) [{dmy } {mdy 2026-02-13}]`},
 		{"13/02/2026\n02/13/2026", "mdy", "bad 2026-02-13"},
 		{"26/06/15\n31/02/15", "", "2015-06-26 bad"},
-		{"26-06-15", "", `line 2: the date "26-06-15" is ambiguous; say which with --date-order dmy (2015-06-26) or --date-order ymd (2026-06-15)`},
+		{"26-06-15", "", `line 2: the date "26-06-15" is ambiguous [{dmy 2015-06-26} {ymd 2026-06-15}]`},
+		{"12/30/26\n12/30/68\n12/30/99", "", "2026-12-30 2068-12-30 1999-12-30"},
 		{"26/06/15", "ymd", "2026-06-15"},
 		{"31/02/2026\nJune 2026\n6/26\nsoon\n1 jui 2026\n12345", "", "bad bad bad bad bad bad"},
 	} {
@@ -215,7 +249,9 @@ func TestAnyTableSurvivesAnyFormat(t *testing.T) {
 			}
 			record := []string{item + "y", fmt.Sprint(random.IntN(1000))}
 			object, _ := json.Marshal(map[string]string{"item": record[0], "price": record[1]})
-			records, want, lines = append(records, record), append(want, record...), lines+string(object)+"\n"
+			records = append(records, record)
+			want = append(want, record...)
+			lines += string(object) + "\n"
 		}
 		var text bytes.Buffer
 		writer := csv.NewWriter(&text)
@@ -223,7 +259,8 @@ func TestAnyTableSurvivesAnyFormat(t *testing.T) {
 		if err := writer.WriteAll(records); err != nil {
 			t.Fatal(err)
 		}
-		encodings := []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, charmap.Windows1252, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}
+		utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+		encodings := []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, charmap.Windows1252, utf16}
 		for _, file := range []string{encode(t, encodings[random.IntN(4)], text.String()), lines, saveWorkbook(t, records)} {
 			var got []string
 			parsed := read(t, file)
@@ -247,12 +284,18 @@ func TestAColumnIsReadRightOrRefused(t *testing.T) {
 		file := "date;price;item\n"
 		var wantDays, wantFigures []string
 		for range 1 + random.IntN(3) {
-			day, amount := time.Date(2026, 1, 1+random.IntN(365), 0, 0, 0, 0, time.UTC), money.Cents(random.IntN(3000)*[]int{1, 100}[random.IntN(2)])
+			day := time.Date(2026, 1, 1+random.IntN(365), 0, 0, 0, 0, time.UTC)
+			cents := int64(random.IntN(3000) * []int{1, 100}[random.IntN(2)])
+			amount := money.Amount{Value: money.Number(cents) * money.One / 100, Currency: "USD"}
 			file += day.Format(layout) + ";" + spell.Replace(strings.TrimSuffix(amount.Grouped(), ".00")) + "\n"
-			wantDays, wantFigures = append(wantDays, day.Format(time.DateOnly)), append(wantFigures, decimal.New(int64(amount), -2).String())
+			wantDays = append(wantDays, day.Format(time.DateOnly))
+			wantFigures = append(wantFigures, decimal.New(cents, -2).String())
 		}
 		got := read(t, file)
-		for _, pair := range [][2]string{{days(got, ""), strings.Join(wantDays, " ")}, {figures(got, 0), strings.Join(wantFigures, "|")}} {
+		for _, pair := range [][2]string{
+			{days(got, ""), strings.Join(wantDays, " ")},
+			{figures(got, 0), strings.Join(wantFigures, "|")},
+		} {
 			if strings.Contains(pair[0], "ambiguous") {
 				refused++
 			} else if pair[0] != pair[1] {

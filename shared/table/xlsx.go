@@ -3,13 +3,13 @@ package table
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"strconv"
 	"strings"
+
+	"example.com/comptoir/shared/screen"
 )
 
 // A workbook's parts are walked with encoding/xml. The streaming reader of
@@ -28,7 +28,6 @@ var errDamaged = errors.New("the file is not an XLSX workbook, or is damaged: sa
 
 type workbook struct {
 	parts    map[string]*zip.File
-	expanded uint64
 	sheets   []sheet
 	strings  []string
 	formats  []*format // by style
@@ -47,33 +46,9 @@ func readWorkbook(data []byte, matcher *matcher, name string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		chosen         *sheet
-		best           header
-		names, fitting []string
-	)
-	for _, sheet := range book.sheets {
-		names = append(names, Quote(sheet.name))
-		if name == "" && sheet.hidden || name != "" && !strings.EqualFold(name, sheet.name) {
-			continue
-		}
-		top, err := book.readSheet(sheet.part, headerDepth)
-		if err != nil {
-			return nil, err
-		}
-		found := matcher.find(top.rows)
-		if len(found.missing) == 0 && found.at < len(top.rows)-1 {
-			fitting = append(fitting, Quote(sheet.name))
-			chosen, best = &sheet, found
-		} else if chosen == nil || fitting == nil && found.beats(best) {
-			chosen, best = &sheet, found
-		}
-	}
-	switch {
-	case chosen == nil:
-		return nil, fmt.Errorf("choose one of the sheets %s with --sheet", strings.Join(names, ", "))
-	case len(fitting) > 1:
-		return nil, fmt.Errorf("the sheets %s each have such a table: choose one with --sheet", strings.Join(fitting, ", "))
+	chosen, best, err := book.chooseSheet(matcher, name)
+	if err != nil {
+		return nil, err
 	}
 	all, err := book.readSheet(chosen.part, -1)
 	if err != nil {
@@ -83,8 +58,55 @@ func readWorkbook(data []byte, matcher *matcher, name string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table.Sheet, table.from1904 = chosen.name, book.from1904
+	table.Sheet = chosen.name
+	table.from1904 = book.from1904
 	return table, nil
+}
+
+// chooseSheet returns the sheet to read, with its header. If none has the columns
+// it returns the nearest, so that the caller can say which are missing.
+func (b *workbook) chooseSheet(matcher *matcher, name string) (*sheet, header, error) {
+	var (
+		chosen  *sheet
+		best    header
+		fitting []sheet
+	)
+	for _, sheet := range b.sheets {
+		if name == "" && sheet.hidden || name != "" && !strings.EqualFold(name, sheet.name) {
+			continue
+		}
+		top, err := b.readSheet(sheet.part, headerDepth)
+		if err != nil {
+			return nil, header{}, err
+		}
+		found := matcher.find(top.rows)
+		fits := len(found.missing) == 0 && found.at < len(top.rows)-1
+		if fits {
+			fitting = append(fitting, sheet)
+		}
+		if fits || chosen == nil || fitting == nil && found.beats(best) {
+			chosen, best = &sheet, found
+		}
+	}
+	switch {
+	case chosen == nil:
+		return nil, header{}, askForSheet(NoSheet, "choose one of the sheets %s", b.sheets)
+	case len(fitting) > 1:
+		return nil, header{}, askForSheet(SeveralSheets, "the sheets %s each have such a table", fitting)
+	}
+	return chosen, best, nil
+}
+
+// askForSheet puts the names of the sheets in message.
+func askForSheet(doubt Doubt, message string, sheets []sheet) Questions {
+	question := Question{Doubt: doubt, Setting: SettingSheet}
+	var names []string
+	for _, sheet := range sheets {
+		names = append(names, Quote(sheet.name))
+		question.Choices = append(question.Choices, Choice{Answer: sheet.name, Meaning: screen.Redact(sheet.name)})
+	}
+	question.Message = fmt.Sprintf(message, strings.Join(names, ", "))
+	return Questions{question}
 }
 
 func openWorkbook(data []byte) (*workbook, error) {
@@ -93,54 +115,70 @@ func openWorkbook(data []byte) (*workbook, error) {
 		return nil, errDamaged
 	}
 	book := &workbook{parts: map[string]*zip.File{}}
+	var expanded uint64
 	for _, part := range archive.File {
 		// archive/zip fails a part that outgrows the size it declares.
-		if book.expanded += min(part.UncompressedSize64, MaxExpandedBytes+1); book.expanded > MaxExpandedBytes {
+		expanded += min(part.UncompressedSize64, MaxExpandedBytes+1)
+		if expanded > MaxExpandedBytes {
 			return nil, pastLimit("it unzips to more than %d MiB", MaxExpandedBytes>>20)
 		}
-		book.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
+		name := strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))
+		book.parts[name] = part
 	}
-	targets := map[string]string{}
-	var stringsPart, stylesPart string
-	err = book.walk("xl/_rels/workbook.xml.rels", func(tag tag) error {
+	found, err := book.readRelationships()
+	if err == nil {
+		err = book.readSheetList(found.sheets)
+	}
+	if err == nil && found.styles != "" {
+		err = book.readStyles(found.styles)
+	}
+	if err == nil && book.parts[found.strings] != nil {
+		err = book.readStrings(found.strings)
+	}
+	return book, err
+}
+
+// relationships names the parts of a workbook.
+type relationships struct {
+	sheets          map[string]string // by id
+	strings, styles string
+}
+
+func (b *workbook) readRelationships() (relationships, error) {
+	found := relationships{sheets: map[string]string{}}
+	err := b.walk("xl/_rels/workbook.xml.rels", func(tag tag) error {
 		target := strings.ToLower(tag.attr("Target"))
 		if !path.IsAbs(target) {
 			target = path.Join("/xl", target)
 		}
+		part := target[1:]
 		switch path.Base(tag.attr("Type")) {
 		case "worksheet":
-			targets[tag.attr("Id")] = target[1:]
+			found.sheets[tag.attr("Id")] = part
 		case "sharedStrings":
-			stringsPart = target[1:]
+			found.strings = part
 		case "styles":
-			stylesPart = target[1:]
+			found.styles = part
 		}
-		if len(targets) > maxSheets {
+		if len(found.sheets) > maxSheets {
 			return pastLimit("it has more than %d sheets", maxSheets)
 		}
 		return nil
 	})
-	if err == nil {
-		err = book.readSheetList(targets)
-	}
-	if err == nil && stylesPart != "" {
-		err = book.readStyles(stylesPart)
-	}
-	if err == nil && book.parts[stringsPart] != nil {
-		err = book.readStrings(stringsPart)
-	}
-	return book, err
+	return found, err
 }
 
 func (b *workbook) readSheetList(targets map[string]string) error {
 	listed := map[string]bool{}
 	err := b.walk("xl/workbook.xml", func(tag tag) error {
-		switch part := targets[tag.attr("id")]; {
+		part := targets[tag.attr("id")]
+		switch {
 		case tag.opens("workbookPr") && tag.attr("date1904") != "":
 			b.from1904, _ = strconv.ParseBool(tag.attr("date1904"))
 		case tag.opens("sheet") && part != "" && !listed[part]:
 			listed[part] = true
-			b.sheets = append(b.sheets, sheet{tag.attr("name"), part, strings.HasSuffix(strings.ToLower(tag.attr("state")), "hidden")})
+			hidden := strings.HasSuffix(strings.ToLower(tag.attr("state")), "hidden")
+			b.sheets = append(b.sheets, sheet{name: tag.attr("name"), part: part, hidden: hidden})
 		}
 		return nil
 	})
@@ -151,7 +189,8 @@ func (b *workbook) readSheetList(targets map[string]string) error {
 }
 
 func (b *workbook) readStyles(part string) error {
-	known, ofCells := builtInFormats(), false
+	known := builtInFormats()
+	ofCells := false
 	return b.walk(part, func(tag tag) error {
 		switch {
 		case len(known) > maxStyles || len(b.formats) > maxStyles:
@@ -171,75 +210,11 @@ func (b *workbook) readStrings(part string) error {
 	var text richText
 	return b.walk(part, func(tag tag) error {
 		if tag.closes("si") {
-			if b.strings = append(b.strings, text.take()); len(b.strings) > MaxCells {
-				return pastLimit("it has more than %d different texts", MaxCells)
-			}
+			b.strings = append(b.strings, text.take())
+		}
+		if len(b.strings) > MaxCells {
+			return pastLimit("it has more than %d different texts", MaxCells)
 		}
 		return text.see(tag)
 	})
-}
-
-// tag is the start or the end of an XML element.
-type tag struct {
-	name    string
-	closing bool
-	attrs   []xml.Attr
-	// text is what stood since the tag before. It is valid until the next.
-	text []byte
-}
-
-func (t tag) opens(name string) bool  { return !t.closing && t.name == name }
-func (t tag) closes(name string) bool { return t.closing && t.name == name }
-
-func (t tag) attr(name string) string {
-	for _, attr := range t.attrs {
-		if attr.Name.Local == name {
-			return attr.Value
-		}
-	}
-	return ""
-}
-
-// walk calls visit for each tag of a part, in constant memory.
-func (b *workbook) walk(name string, visit func(tag) error) error {
-	if b.parts[name] == nil {
-		return errDamaged
-	}
-	part, err := b.parts[name].Open()
-	if err != nil {
-		return errDamaged
-	}
-	defer part.Close()
-	source := &ration{source: part}
-	decoder := xml.NewDecoder(source)
-	var text []byte
-	for depth := 0; ; {
-		token, err := decoder.RawToken()
-		switch {
-		case errors.Is(err, errRationSpent):
-			return pastLimit("a cell or a tag is longer than %d MiB", MaxRowBytes>>20)
-		case errors.Is(err, io.EOF) && depth == 0:
-			return nil
-		case err != nil:
-			return errDamaged
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			depth++
-			err = visit(tag{name: token.Name.Local, attrs: token.Attr})
-		case xml.EndElement:
-			depth--
-			err = visit(tag{name: token.Name.Local, closing: true, text: text})
-		case xml.CharData:
-			text = append(text, token...)
-			continue
-		default:
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		text = text[:0]
-		source.renew()
-	}
 }

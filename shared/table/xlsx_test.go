@@ -38,7 +38,8 @@ func saveWorkbook(t testing.TB, records [][]string) string {
 	return save(t, book)
 }
 
-const headerRow = `<row><c t="inlineStr"><is><r><t>it</t></r><r><t>em</t></r><rPh><t>x</t></rPh></is></c><c t="str"><v>price</v></c></row>`
+const headerRow = `<row><c t="inlineStr"><is><r><t>it</t></r><r><t>em</t></r><rPh><t>x</t></rPh></is></c>` +
+	`<c t="str"><v>price</v></c></row>`
 
 // zipWorkbook writes a sheet by hand, with its rows repeated and one shared text.
 func zipWorkbook(t testing.TB, rows string, times int, shared string) string {
@@ -105,7 +106,8 @@ func TestTheSheetIsFoundOrAskedFor(t *testing.T) {
 		t.Errorf("read the sheet %q", got.Sheet)
 	}
 	add("June")
-	if _, err := table.Read(strings.NewReader(save(t, book)), options); err == nil || !strings.Contains(err.Error(), `"May", "June" each have`) {
+	_, err := table.Read(strings.NewReader(save(t, book)), options)
+	if err == nil || !strings.Contains(err.Error(), `"May", "June" each have`) {
 		t.Errorf("with two sheets: %v", err)
 	}
 	named := options
@@ -116,8 +118,13 @@ func TestTheSheetIsFoundOrAskedFor(t *testing.T) {
 }
 
 func TestADamagedSheetGivesNoRows(t *testing.T) {
-	for _, rest := range []string{`<row><c><v>1</v></c></row><row><c>`, `<row><c t="s"><v>7</v></c></row>`, `<row><c r="B2"><v>1</v></c><c r="A2"><v>1</v></c></row>`} {
-		if _, err := table.Read(strings.NewReader(zipWorkbook(t, headerRow+rest, 1, "")), options); err == nil || !strings.Contains(err.Error(), "damaged") {
+	for _, rest := range []string{
+		`<row><c><v>1</v></c></row><row><c>`,
+		`<row><c t="s"><v>7</v></c></row>`,
+		`<row><c r="B2"><v>1</v></c><c r="A2"><v>1</v></c></row>`,
+	} {
+		_, err := table.Read(strings.NewReader(zipWorkbook(t, headerRow+rest, 1, "")), options)
+		if err == nil || !strings.Contains(err.Error(), "damaged") {
 			t.Errorf("%s: %v", rest, err)
 		}
 	}
@@ -136,7 +143,8 @@ func allocated(work func()) uint64 {
 func TestASparseSheetCostsOnlyItsCells(t *testing.T) {
 	file := zipWorkbook(t, headerRow+`<row r="1048576"><c><v>1</v></c><c><v>2</v></c><c r="XFD1048576" s="1"/></row>`, 1, "")
 	var got *table.Table
-	if used := allocated(func() { got = read(t, file) }); used > 1 || outline(got)[0] != "1048576:1:2" || got.EmptyRows != 1048574 {
+	used := allocated(func() { got = read(t, file) })
+	if used > 1 || outline(got)[0] != "1048576:1:2" || got.EmptyRows != 1048574 {
 		t.Errorf("%d MiB for %v and %d empty rows", used, outline(got), got.EmptyRows)
 	}
 }
@@ -160,19 +168,20 @@ func TestFilesPastALimitAreRefusedInBoundedMemory(t *testing.T) {
 		file, want string
 		mebibytes  uint64
 	}{
-		"size":            {strings.Repeat("a", table.MaxFileBytes+1), "larger than 64 MiB", 300},
-		"rows":            {header + strings.Repeat("a\n", table.MaxRows+1), "more than 500000 rows", 300},
-		"columns":         {header + strings.Repeat("a,", table.MaxColumns+1), "line 2 has more than 1000 columns", 2},
-		"cell":            {header + strings.Repeat("é", table.MaxCellLength+1), "line 2 has more than 32767 characters", 4},
-		"endless line":    {header + strings.Repeat(",", 8<<20), "line 2 is longer than 1 MiB", 500},
-		"JSON line":       {`{"item":` + strings.Repeat("[", 2<<20), "line 1 is longer than 1 MiB", 20},
-		"JSON keys":       {keys.String(), "more than 1000 different keys", 4},
-		"expansion":       {declaring(t, 1<<40), "unzips to more than 256 MiB", 1},
-		"XLSX cell":       {zipWorkbook(t, headerRow, 1, strings.Repeat("a", 8<<20)), "longer than 1 MiB", 8},
-		"one text reused": {zipWorkbook(t, `<row><c t="s"><v>0</v></c></row>`, 10_000, strings.Repeat("a", 32_000)), "more than 256 MiB of text", 20},
-		"far column":      {zipWorkbook(t, `<row><c r="XFD1"><v>1</v></c></row>`, 1, ""), "line 1 has more than 1000 columns", 1},
-		"far row":         {zipWorkbook(t, `<row r="2000000000"/>`, 1, ""), "more than 1048576 rows", 1},
-		"sparse cells":    {zipWorkbook(t, `<row><c r="ALL1"><v>1</v></c></row>`, 6000, ""), "more than 5000000 cells", 200},
+		"size":         {strings.Repeat("a", table.MaxFileBytes+1), "larger than 64 MiB", 300},
+		"rows":         {header + strings.Repeat("a\n", table.MaxRows+1), "more than 500000 rows", 300},
+		"columns":      {header + strings.Repeat("a,", table.MaxColumns+1), "line 2 has more than 1000 columns", 2},
+		"cell":         {header + strings.Repeat("é", table.MaxCellLength+1), "line 2 has more than 32767 characters", 4},
+		"endless line": {header + strings.Repeat(",", 8<<20), "line 2 is longer than 1 MiB", 500},
+		"JSON line":    {`{"item":` + strings.Repeat("[", 2<<20), "line 1 is longer than 1 MiB", 20},
+		"JSON keys":    {keys.String(), "more than 1000 different keys", 4},
+		"expansion":    {declaring(t, 1<<40), "unzips to more than 256 MiB", 1},
+		"XLSX cell":    {zipWorkbook(t, headerRow, 1, strings.Repeat("a", 8<<20)), "longer than 1 MiB", 8},
+		"one text reused": {zipWorkbook(t, `<row><c t="s"><v>0</v></c></row>`, 10_000, strings.Repeat("a", 32_000)),
+			"more than 256 MiB of text", 20},
+		"far column":   {zipWorkbook(t, `<row><c r="XFD1"><v>1</v></c></row>`, 1, ""), "line 1 has more than 1000 columns", 1},
+		"far row":      {zipWorkbook(t, `<row r="2000000000"/>`, 1, ""), "more than 1048576 rows", 1},
+		"sparse cells": {zipWorkbook(t, `<row><c r="ALL1"><v>1</v></c></row>`, 6000, ""), "more than 5000000 cells", 200},
 	} {
 		var err error
 		used := allocated(func() { _, err = table.Read(strings.NewReader(test.file), options) })

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/comptoir/cmd/comptoir/importer"
+	"example.com/comptoir/shared/importing/importtest"
 	"example.com/comptoir/shared/sales/catalog"
+	"example.com/comptoir/shared/sales/importer"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -18,12 +19,12 @@ func catalogStore(t testing.TB) store.Store { return storetest.SQLite(t, schema.
 // the first reason for which a row was left out.
 func importItem(t *testing.T, s store.Store, file string) string {
 	t.Helper()
-	report, err := importer.Catalog(t.Context(), s, strings.NewReader(file), importer.CatalogOptions{})
+	report, err := importer.Import(t.Context(), s, strings.NewReader(file), importer.Options{})
 	if err != nil {
 		return err.Error()
 	}
 	if len(report.LeftOut) > 0 {
-		return report.LeftOut[0].Reason
+		return report.LeftOut[0].Reasons[0].Message
 	}
 	items, err := catalog.New(s).Get(t.Context(), "A-1")
 	if err != nil || items[0] == nil {
@@ -36,7 +37,8 @@ func importItem(t *testing.T, s store.Store, file string) string {
 func TestVATRatesAsPeopleWriteThem(t *testing.T) {
 	for written, want := range map[string]string{
 		"20": "20", "20%": "20", "0.2": "20", "0,20": "20", "5,5 %": "5.5", "0.055": "5.5", "2,1": "2.1",
-		"0.9": "0.9", "0,2 %": "0.2", "0": "0", "Exonéré": "0", "16,5%": "16.5", "1": "", "10,57": "", "20 €": "", "-20": "", "high": "",
+		"0.9": "0.9", "0,2 %": "0.2", "0": "0", "Exonéré": "0",
+		"16,5%": "16.5", "1": "", "10,57": "", "20 €": "", "-20": "", "high": "",
 	} {
 		rate, err := importer.ParseVATRate(written)
 		if (err != nil) != (want == "") || err == nil && rate.String() != want {
@@ -103,4 +105,39 @@ func TestNothingIsKeptOfTheDemonstration(t *testing.T) {
 	if items, err := products.Get(t.Context(), "VIS-M6"); err != nil || items[0].Stock != 0 || items[0].Label != "" {
 		t.Errorf("got %+v, %v", items[0], err)
 	}
+}
+
+func TestARowSaysWhichSettingWouldMendIt(t *testing.T) {
+	for file, want := range map[string]string{
+		"ref;stock\nA-1;2":     "column of price, among [{1 ref} {2 stock}]",
+		"ref;prix;tva\nA-1;2;": "default of vat, among []",
+	} {
+		report, err := importer.Import(t.Context(), catalogStore(t), strings.NewReader(file), importer.Options{})
+		if err != nil || len(report.LeftOut) != 1 {
+			t.Fatalf("%q: got %+v, %v", file, report, err)
+		}
+		q := report.LeftOut[0].Reasons[0].Question
+		if got := fmt.Sprintf("%s of %s, among %v", q.Setting, q.Field, q.Choices); got != want {
+			t.Errorf("%q: got %s, want %s", file, got, want)
+		}
+	}
+}
+
+func catalogFile(rows int) string {
+	var file strings.Builder
+	file.WriteString("Référence,Désignation,Stock,Prix HT,TVA\n")
+	for i := range rows {
+		fmt.Fprintf(&file, "VIS-%06d,Vis inox M%d longueur %d,%d,%d.%02d,20\n", i, i%24, i%300, i%5000, 1+i%40, i%100)
+	}
+	return file.String()
+}
+
+func BenchmarkCatalog(b *testing.B) {
+	importtest.Benchmark(b, catalogFile, func(b *testing.B, file string) int {
+		report, err := importer.Import(b.Context(), catalogStore(b), strings.NewReader(file), importer.Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		return report.Added
+	})
 }

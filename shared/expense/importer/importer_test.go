@@ -4,44 +4,81 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
-	"example.com/comptoir/cmd/comptoir/importer"
 	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/importer"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/importing"
+	"example.com/comptoir/shared/importing/importtest"
 	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
+	"example.com/comptoir/shared/table"
 )
 
-var defaults = importer.ExpenseOptions{Reviewer: "carol", Submitter: "alice", Category: "Misc"}
+func init() { slog.SetDefault(slog.New(slog.DiscardHandler)) }
+
+var defaults = importer.Options{Reviewer: "carol", Submitter: "alice", Category: "Misc"}
 
 func expenseStore(t testing.TB) store.Store { return storetest.SQLite(t, schema.ExpenseDatabase)() }
 
-func newService(s store.Store) *expense.Service {
-	builtIn, err := policy.Load(policy.Settings{Threshold: 100 * money.One})
+func newService(s store.Store) *expense.Service { return serviceUnder(s, "") }
+
+// serviceUnder takes the text of a policy, or none for the built-in one.
+func serviceUnder(s store.Store, policyText string) *expense.Service {
+	file := ""
+	if policyText != "" {
+		file = "policy.yaml"
+	}
+	p, err := policy.Parse(file, []byte(policyText), 100*money.One)
 	if err != nil {
 		panic(err)
 	}
-	return expense.NewService(expense.Config{Store: s, Policy: builtIn, Open: true})
+	return expense.NewService(expense.Config{Store: s, Policy: p, Open: true})
 }
 
-func importExpenses(t testing.TB, service *expense.Service, file string) *importer.ExpenseReport {
+func importExpenses(t testing.TB, service *expense.Service, file string) *importer.Report {
 	t.Helper()
-	report, err := importer.Expenses(t.Context(), service, strings.NewReader(file), defaults)
+	return importWith(t, service, file, defaults)
+}
+
+// importWith reads a "D" that starts a line as a date.
+func importWith(t testing.TB, service *expense.Service, file string, options importer.Options) *importer.Report {
+	t.Helper()
+	file = strings.ReplaceAll(file, "\nD", "\n2026-06-01")
+	report, err := importer.Import(t.Context(), service, strings.NewReader(file), options)
 	if err != nil {
 		t.Fatalf("%.300q: %v", file, err)
 	}
 	return report
 }
 
-func leftOut(report importer.Report) (lines []int) {
+func totals(r *importer.Report) (amounts []string) {
+	for _, currency := range slices.Sorted(maps.Keys(r.Totals)) {
+		amounts = append(amounts, currency+":"+r.Totals[currency].Plain())
+	}
+	return amounts
+}
+
+func stored(t testing.TB, service *expense.Service) []*expense.Expense {
+	t.Helper()
+	page, err := report.For(service, "carol").List(t.Context(), report.Filter{Limit: report.MaxLimit})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return page.Items
+}
+
+func leftOut(report importing.Report) (lines []int) {
 	for _, problem := range report.LeftOut {
 		lines = append(lines, problem.Line)
 	}
@@ -77,18 +114,34 @@ func TestSubtotalsAreToldFromExpenses(t *testing.T) {
 
 func TestAmountsKeepTheirCurrencyAndSign(t *testing.T) {
 	for file, want := range map[string]string{
-		"date;memo;amount\nD;a;12,50 €\nD;b;£3\nD;c;4\nD;d;$1":                   "map[EUR:12.50 GBP:3.00 USD:5.00] []",
-		"date;memo;amount;devise\nD;a;$2;cad\nD;b;3 €;USD\nD;c;4;?\nD;d;1.234,5": "map[CAD:2.00 USD:1234.50] [3 4]",
-		"date;memo;Montant en € TTC;Montant HT\nD;a;12;10":                       "map[EUR:12.00] []",
-		"date;memo;Amount (GBP);Currency\nD;a;12;JPY":                            "map[GBP:12.00] []",
-		"date;libellé;débit;crédit\nD;a;-12;\nD;b;;5\nD;c;1;1":                   "map[USD:7.00] [4]",
-		"date;memo;amount\nD;a;0.125\nD;b;5%\nD;c;(2.00)":                        "map[USD:-2.00] [2 3]",
+		"date;memo;amount\nD;a;12,50 €\nD;b;£3\nD;c;4\nD;d;$1":                   "[EUR:12.50 GBP:3.00 USD:5.00] []",
+		"date;memo;amount;devise\nD;a;$2;cad\nD;b;3 €;USD\nD;c;4;?\nD;d;1.234,5": "[CAD:2.00 USD:1234.50] [3 4]",
+		"date;memo;Montant en € TTC;Montant HT\nD;a;12;10":                       "[EUR:12.00] []",
+		"date;memo;Amount (GBP);Currency\nD;a;12;JPY":                            "[GBP:12.00] []",
+		"date;libellé;débit;crédit\nD;a;-12;\nD;b;;5\nD;c;1;1":                   "[USD:7.00] [4]",
+		"date;memo;amount\nD;a;0.125\nD;b;5%\nD;c;(2.00)":                        "[USD:-2.00] [2 3]",
+		"date;memo;amount\nD;a;12.345 TND\nD;b;1,250 JPY":                        "[JPY:1250 TND:12.345] []",
+		"date;memo;amount;currency\nD;a;12.345;TND\nD;b;0.005;TND\n;;12.350":     "[TND:12.350] []",
+		"date;memo;amount;currency\nD;a;100.55;JPY\nD;b;100.00;JPY":              "[JPY:100] [2]",
 		"Timestamp,Merchant,Amount,MCC,Category,Tag,Comment,Reimbursable,Original Currency,Original Amount\n" +
-			"D 12:00:00,Cafe,\"1,020.40\",5812,Meals,,,yes,EUR,940.00": "map[USD:1020.40] []",
+			"D 12:00:00,Cafe,\"1,020.40\",5812,Meals,,,yes,EUR,940.00": "[USD:1020.40] []",
 	} {
-		r := importExpenses(t, newService(expenseStore(t)), strings.ReplaceAll(file, "\nD", "\n2026-06-01"))
-		if got := fmt.Sprint(r.Totals, leftOut(r.Report)); got != want {
+		r := importExpenses(t, newService(expenseStore(t)), file)
+		if got := fmt.Sprint(totals(r), leftOut(r.Report)); got != want {
 			t.Errorf("%q: got %s, want %s", file, got, want)
+		}
+	}
+}
+
+func TestAYearBefore2000IsABadRow(t *testing.T) {
+	const file = "date,memo,amount\n12/30/26,a,1\n12/30/99,b,1\n1926-12-30,c,1\n0026-12-30,d,1\n1999-12-31,e,1\n01/01/00,f,1"
+	r := importExpenses(t, newService(expenseStore(t)), file)
+	if r.Added != 2 || !slices.Equal(leftOut(r.Report), []int{3, 4, 5, 6}) {
+		t.Errorf("added %d and left out %v", r.Added, r.LeftOut)
+	}
+	for _, problem := range r.LeftOut {
+		if problem.Reasons[0].Field != importer.FieldDate {
+			t.Errorf("got %+v", problem)
 		}
 	}
 }
@@ -106,7 +159,8 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 				rows = append(rows, fmt.Sprintf("2026-06-0%d,%s,%d", 1+random.IntN(3), descriptions[random.IntN(4)], 1+random.IntN(6)))
 			}
 			random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-			if r := importExpenses(t, service, "date,description,amount\n"+strings.Join(rows, "\n")); r.Added != added || r.Known != known {
+			r := importExpenses(t, service, fileOf(rows))
+			if r.Added != added || r.Known != known {
 				t.Fatalf("added %d and knew %d, want %d and %d", r.Added, r.Known, added, known)
 			}
 		}
@@ -123,7 +177,8 @@ type failing struct {
 }
 
 func (f *failing) Commit(ctx context.Context, writes ...store.Write) error {
-	if f.commits--; f.commits < 0 {
+	f.commits--
+	if f.commits < 0 {
 		return errors.New("the disk is full")
 	}
 	return f.Store.Commit(ctx, writes...)
@@ -131,11 +186,12 @@ func (f *failing) Commit(ctx context.Context, writes ...store.Write) error {
 
 func TestAnInterruptedImportGoesOn(t *testing.T) {
 	s, file := expenseStore(t), expenseFile(250)
-	r, err := importer.Expenses(t.Context(), newService(&failing{s, 1}), strings.NewReader(file), defaults)
+	r, err := importer.Import(t.Context(), newService(&failing{s, 1}), strings.NewReader(file), defaults)
 	if err == nil || !strings.Contains(err.Error(), "stopped after 100 of 250") || r.Added != 100 {
 		t.Fatalf("got %+v, %v", r, err)
 	}
-	if r = importExpenses(t, newService(s), file); r.Added != 150 || r.Known != 100 {
+	r = importExpenses(t, newService(s), file)
+	if r.Added != 150 || r.Known != 100 {
 		t.Errorf("added %d and knew %d", r.Added, r.Known)
 	}
 }
@@ -143,22 +199,45 @@ func TestAnInterruptedImportGoesOn(t *testing.T) {
 func TestWhatTheIntakeRefusesIsNotStored(t *testing.T) {
 	service := newService(expenseStore(t))
 	r := importExpenses(t, service, "date,memo,amount\n2026-06-01,"+strings.Repeat("a", expense.MaxDescription+1)+",5")
-	if count, err := report.For(service, "carol").Count(t.Context(), report.Filter{}); err != nil || count != 0 || !slices.Equal(leftOut(r.Report), []int{2}) {
-		t.Errorf("stored %d (%v) and left out %v", count, err, r.LeftOut)
+	if count := len(stored(t, service)); count != 0 || !slices.Equal(leftOut(r.Report), []int{2}) {
+		t.Errorf("stored %d and left out %v", count, r.LeftOut)
 	}
 }
 
+// ask returns the questions that a file raises, a line each.
+func ask(t *testing.T, file string, options importer.Options) string {
+	t.Helper()
+	_, err := importer.Import(t.Context(), newService(expenseStore(t)), strings.NewReader(file), options)
+	questions, _ := errors.AsType[table.Questions](err)
+	var lines []string
+	for _, q := range questions {
+		lines = append(lines, fmt.Sprintf("%s: %s %v", q.Field, q.Doubt, q.Choices))
+	}
+	return strings.Join(lines, "\n")
+}
+
 func TestACurrencyColumnIsNeverPassedOver(t *testing.T) {
-	file := strings.NewReader("date,memo,amount,Devise de paiement\n2026-06-01,a,5,EUR")
-	if _, err := importer.Expenses(t.Context(), newService(expenseStore(t)), file, defaults); err == nil || !strings.Contains(err.Error(), "--column currency=4") {
-		t.Errorf("got %v", err)
+	got := ask(t, "date,memo,amount,Devise de paiement\n2026-06-01,a,5,EUR", defaults)
+	if want := "currency: unread column [{4 Devise de paiement} { }]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestOneRunAsksAboutTextsNumbersAndDates(t *testing.T) {
+	got := ask(t, "date;amount\n01/02/2026;1.250", importer.Options{Reviewer: "carol", Category: "Misc"})
+	const want = `submitter: no column or default [{1 date} {2 amount}]
+description: no description [{1 date} {2 amount}]
+amount: ambiguous number [{. 1.25} {, 1250}]
+date: ambiguous date [{dmy 2026-02-01} {mdy 2026-01-02}]`
+	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
 func TestOnlyAReviewerImports(t *testing.T) {
 	service := newService(expenseStore(t))
 	service.Roles.Reviewers = []string{"dan"}
-	if _, err := importer.Expenses(t.Context(), service, strings.NewReader(expenseFile(1)), defaults); !fault.Is(err, fault.Forbidden) {
+	if _, err := importer.Import(t.Context(), service, strings.NewReader(expenseFile(1)), defaults); !fault.Is(err, fault.Forbidden) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -168,7 +247,8 @@ func expenseFile(rows int) string {
 	var file strings.Builder
 	file.WriteString("Date,Employee,Category,Description,Amount\n")
 	for i := range rows {
-		fmt.Fprintf(&file, "%02d/%d/2026,person%d@example.com,%s,Visit to customer %d,%d.%02d\n", 1+random.IntN(12), 13+random.IntN(15),
+		fmt.Fprintf(&file, "%02d/%d/2026,person%d@example.com,%s,Visit to customer %d,%d.%02d\n",
+			1+random.IntN(12), 13+random.IntN(15),
 			random.IntN(2000), []string{"Meals", "Travel", "Office"}[random.IntN(3)], i, 1+random.IntN(200), random.IntN(100))
 	}
 	return file.String()
@@ -183,7 +263,7 @@ func TestADryRunForetellsTheImportAcrossBatches(t *testing.T) {
 	for _, dry := range []bool{true, true, false} {
 		options := defaults
 		options.DryRun = dry
-		r, err := importer.Expenses(t.Context(), service, strings.NewReader(file), options)
+		r, err := importer.Import(t.Context(), service, strings.NewReader(file), options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -191,4 +271,10 @@ func TestADryRunForetellsTheImportAcrossBatches(t *testing.T) {
 			t.Errorf("dry run %t: got %s, want %s", dry, got, want)
 		}
 	}
+}
+
+func BenchmarkExpenses(b *testing.B) {
+	importtest.Benchmark(b, expenseFile, func(b *testing.B, file string) int {
+		return importExpenses(b, newService(expenseStore(b)), file).Added
+	})
 }

@@ -1,0 +1,113 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/importing"
+	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
+)
+
+// submitter sends claims to the service, and counts what becomes of them.
+type submitter struct {
+	service   *expense.Service
+	submitAll func(context.Context, []expense.Submission) ([]expense.Result, error)
+	options   Options
+	report    *Report
+}
+
+func (s *submitter) submit(ctx context.Context, batch []*claim) error {
+	sent := make([]*claim, 0, len(batch))
+	submissions := make([]expense.Submission, 0, len(batch))
+	for _, c := range batch {
+		exported, err := s.wasExported(ctx, c)
+		if err != nil {
+			return err
+		}
+		if exported {
+			s.report.count(c, expense.Result{})
+			continue
+		}
+		sent = append(sent, c)
+		submissions = append(submissions, s.submission(c))
+	}
+	if len(submissions) == 0 {
+		return nil
+	}
+	results, err := s.submitAll(ctx, submissions)
+	for i, result := range results {
+		if result.Refusal != nil {
+			s.report.LeaveOut(sent[i].line, reasonsFor(result.Refusal)...)
+		} else {
+			s.report.count(sent[i], result)
+		}
+	}
+	return err
+}
+
+func (s *submitter) submission(c *claim) expense.Submission {
+	return expense.Submission{
+		Draft:        c.draft(),
+		Origin:       expense.Origin{Channel: source, Key: strconv.Itoa(c.rank)},
+		FormerOrigin: expense.Origin{Channel: source, Key: strconv.Itoa(c.formerRank)},
+		AnyCurrency:  !c.alsoInOtherCurrency,
+		Source:       source,
+		By:           s.options.By,
+		Interactive:  true,
+		Decoding:     expense.Decoding{Unreadable: c.unreadable},
+	}
+}
+
+// wasExported reports whether a row is this store's own export of an expense. The
+// merchant and the reference are not compared: older exports lack them, and filling
+// one in must not pay the expense again.
+func (s *submitter) wasExported(ctx context.Context, c *claim) (bool, error) {
+	if c.exportedID == "" {
+		return false, nil
+	}
+	e, err := s.service.Get(ctx, s.options.Reviewer, c.exportedID)
+	if fault.Is(err, fault.NotFound) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	storedText := table.Key(e.Submitter.String() + e.Category.String() + e.Description.String())
+	rowText := table.Key(c.submitter + c.category + c.description)
+	return e.Amount == c.amount && e.Date == c.date && storedText == rowText, nil
+}
+
+func reasonsFor(refusal error) importing.Reasons {
+	problems, invalid := errors.AsType[expense.Problems](refusal)
+	if !invalid {
+		return importing.Reasons{{Message: refusal.Error()}}
+	}
+	var reasons importing.Reasons
+	for _, problem := range problems {
+		reasons = append(reasons, importing.Reason{Field: string(problem.Field), Message: problem.Message})
+	}
+	return reasons
+}
+
+// count adds a good row to the report.
+func (r *Report) count(c *claim, result expense.Result) {
+	currency := c.amount.Currency
+	r.Totals[currency] = money.Amount{Value: r.Totals[currency].Value + c.amount.Value, Currency: currency}
+	if !result.New {
+		r.Known++
+		return
+	}
+	r.Added++
+	if result.Expense.Status == expense.Approved {
+		r.Approved++
+		return
+	}
+	r.Pending++
+	for _, hold := range result.Expense.Holds {
+		r.Holds[hold]++
+	}
+}

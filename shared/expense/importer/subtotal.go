@@ -1,0 +1,102 @@
+package importer
+
+import (
+	"slices"
+
+	"example.com/comptoir/shared/importing"
+	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
+)
+
+// tally tells subtotals from expenses. It errs towards an expense, since a row
+// with no date is then named as bad, whereas a subtotal is only counted.
+type tally struct {
+	// payees are the columns in which "Total" may be who was paid.
+	payees []*table.Column
+	date   *table.Column
+	// sum and count cover the expenses so far, of which last is the latest.
+	sum   money.Number
+	count int
+	last  table.Row
+	// starts maps the sum to the count, at the top of the file and after each subtotal.
+	starts map[money.Number]int
+}
+
+func newTally(t *table.Table) *tally {
+	return &tally{
+		payees: []*table.Column{t.Column(FieldMerchant), t.Column(FieldDescription)},
+		date:   t.Column(FieldDate),
+		starts: map[money.Number]int{0: 0},
+	}
+}
+
+func (t *tally) add(row table.Row, amount money.Number) {
+	t.sum += amount
+	t.count++
+	t.last = row
+}
+
+// endGroup notes that a later subtotal may start from here.
+func (t *tally) endGroup() { t.starts[t.sum] = t.count }
+
+// summed returns how many of the expenses above add up to amount, counting
+// back to the top or to a subtotal, or 0.
+func (t *tally) summed(amount money.Number) int {
+	if before, found := t.starts[t.sum-amount]; found {
+		return t.count - before
+	}
+	return 0
+}
+
+func (t *tally) hasOnlyFigures(row table.Row) bool {
+	return row.Cell(t.date).Empty() && !slices.ContainsFunc(row.Cells, importing.HoldsWords)
+}
+
+// isSubtotal is for a row with no date.
+func (t *tally) isSubtotal(row table.Row, amount money.Number) bool {
+	summed := t.summed(amount)
+	if t.hasOnlyFigures(row) {
+		return summed > 0
+	}
+	var wordCells []int
+	for index, cell := range row.Cells {
+		if importing.HoldsWords(cell) {
+			wordCells = append(wordCells, index)
+		}
+	}
+	return slices.ContainsFunc(wordCells, func(index int) bool {
+		return t.namesSubtotal(row.Cells[index].Text, index, len(wordCells), summed)
+	})
+}
+
+// namesSubtotal judges the text in one column of a row. The less sure its label,
+// the more the rest must agree: how many of the row's cells hold words, and how many
+// rows its amount is the sum of.
+func (t *tally) namesSubtotal(text string, column, wordCells, summed int) bool {
+	mayBePayee := slices.ContainsFunc(t.payees, func(c *table.Column) bool { return c != nil && c.Index == column })
+	alone := wordCells == 1
+	headsRow := !mayBePayee && (summed > 0 || wordCells <= 2)
+
+	label, rest := importing.ReadLabel(text)
+	switch label {
+	case importing.CertainLabel:
+		return summed > 0 || alone || headsRow
+	case importing.BareLabel:
+		return headsRow || summed > 1 || alone && summed > 0
+	case importing.PartLabel:
+		inPlaceOfDate := column == t.date.Index
+		addsUp := summed > 1 || summed > 0 && !mayBePayee
+		namesGroup := slices.ContainsFunc(t.last.Cells, func(c table.Cell) bool { return table.Key(c.Text) == rest })
+		return inPlaceOfDate || alone && addsUp || summed > 0 && namesGroup
+	}
+	return false
+}
+
+// isDatedTotal reports whether a row with a date is called a subtotal, or a
+// total while being the sum of several rows above. Paying it would pay them twice.
+func (t *tally) isDatedTotal(row table.Row, amount money.Number) bool {
+	return slices.ContainsFunc(row.Cells, func(cell table.Cell) bool {
+		label, _ := importing.ReadLabel(cell.Text)
+		return label == importing.CertainLabel || label == importing.BareLabel && t.summed(amount) > 1
+	})
+}
