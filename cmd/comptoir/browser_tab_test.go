@@ -12,13 +12,17 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/testenv"
 )
+
+const phoneWidth, desktopWidth = 360, 1280
 
 // chromium is one headless browser, and the source of axe.
 type chromium struct {
@@ -27,7 +31,8 @@ type chromium struct {
 }
 
 func startChromium(t *testing.T) *chromium {
-	program := testenv.NeedProgram(t, "chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
+	program := testenv.NeedProgram(t, "chromium", "chromium-browser", "google-chrome",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
 	axe, err := os.ReadFile(filepath.Join(testenv.Root(), "scripts/browser/node_modules/axe-core/axe.min.js"))
 	if err != nil {
 		testenv.Missing(t, "npm ci in scripts/browser")
@@ -36,6 +41,8 @@ func startChromium(t *testing.T) *chromium {
 		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// Back then loads the page anew and refills its forms, as it does once a browser has dropped its copy.
+		chromedp.Flag("disable-back-forward-cache", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(stop)
@@ -85,7 +92,7 @@ func (c *chromium) open(t *testing.T, env settings.Env) *tab {
 		}
 	})
 	b := &tab{t, ctx, c.axe, dev.URL}
-	b.resemble(1280, "light")
+	b.resemble(desktopWidth, "light")
 	return b
 }
 
@@ -114,12 +121,48 @@ func (b *tab) visit(path string) { b.t.Helper(); b.leadsTo(200, chromedp.Navigat
 
 func (b *tab) follow(selector string) { b.t.Helper(); b.leadsTo(200, clickOn(selector)) }
 
+func (b *tab) reload() { b.t.Helper(); b.do(chromedp.Reload()) }
+
+// goBack goes back in the history, and gives the browser time to refill the page's forms.
+func (b *tab) goBack(pages int) {
+	b.t.Helper()
+	for range pages {
+		b.do(chromedp.NavigateBack())
+	}
+	b.do(chromedp.Sleep(300 * time.Millisecond))
+}
+
+func (b *tab) disableScript() {
+	b.t.Helper()
+	disabled := emulation.SetScriptExecutionDisabledParams{Value: true}
+	if _, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, disabled); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// pressEnter sends the key's character too, as a keyboard does. With a modifier,
+// chromedp.KeyEvent leaves it out, and the browser then never sends a form by itself.
+func (b *tab) pressEnter(modifiers kb.Modifier) {
+	b.t.Helper()
+	down := input.DispatchKeyEventParams{Type: kb.KeyDown, Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: 13}
+	down.Modifiers = int64(modifiers)
+	up := down
+	up.Type = kb.KeyUp
+	down.Text = "\r"
+	for _, event := range []input.DispatchKeyEventParams{down, up} {
+		if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, event); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+}
+
 func clickOn(selector string) browserStep { return chromedp.Click(chromedp.CSS(selector)) }
 
 // fill replaces what a field holds, by typing.
 func (b *tab) fill(selector, text string) {
 	b.t.Helper()
-	b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`document.querySelector(%q).value = ""`, selector)), chromedp.SendKeys(chromedp.CSS(selector), text))
+	empty := fmt.Sprintf(`document.querySelector(%q).value = ""`, selector)
+	b.do(chromedp.Evaluate[chromedp.Void](empty), chromedp.SendKeys(chromedp.CSS(selector), text))
 }
 
 func evaluateIn[T any](b *tab, expression string) T {
@@ -134,7 +177,8 @@ func evaluateIn[T any](b *tab, expression string) T {
 // text returns the text or the value of every element that matches.
 func (b *tab) text(selector string) string {
 	b.t.Helper()
-	return evaluateIn[string](b, fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.value || e.textContent).join("\n")`, selector))
+	const script = `[...document.querySelectorAll(%q)].map(e => e.value || e.textContent).join("\n")`
+	return evaluateIn[string](b, fmt.Sprintf(script, selector))
 }
 
 func (b *tab) shows(selector string, texts ...string) {
@@ -172,10 +216,11 @@ func (b *tab) audit() {
 	for _, screen := range []struct {
 		width  int64
 		scheme string
-	}{{360, "dark"}, {1280, "light"}} {
+	}{{phoneWidth, "dark"}, {desktopWidth, "light"}} {
 		b.resemble(screen.width, screen.scheme)
-		findings := evaluateIn[[]string](b, `axe.run({preload: false, resultTypes: ["violations"]}).then(result => result.violations.flatMap(
-			v => v.nodes.map(node => [location.pathname, v.impact, v.id, node.html, node.failureSummary].join(" | "))))`)
+		findings := evaluateIn[[]string](b, `axe.run({preload: false, resultTypes: ["violations"]})
+			.then(result => result.violations.flatMap(
+				v => v.nodes.map(node => [location.pathname, v.impact, v.id, node.html, node.failureSummary].join(" | "))))`)
 		for _, finding := range findings {
 			b.t.Errorf("axe, on %v: %s", screen, finding)
 		}

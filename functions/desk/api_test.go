@@ -2,18 +2,17 @@ package desk_test
 
 import (
 	"bytes"
-	"encoding/csv"
-	"io"
-	"net/http"
+	"errors"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"example.com/comptoir/functions/desk"
 	"example.com/comptoir/shared/expense/decode"
-	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/store"
@@ -24,8 +23,10 @@ func TestSubmitAndDecide(t *testing.T) {
 	o.get(carol, "/api/expenses").is(200, `{"expenses":[],"next_cursor":""}`)
 
 	submit := func(contentType, key string) string {
-		created := o.send(alice, "POST", "/api/expenses", claim("850", alice, "Fee, SSN "+ssn), "Content-Type", contentType, "Idempotency-Key", key)
-		return created.is(201, `"amount":850.00`, `"source":"api"`, `"status":"pending"`, `"outcome":null`).lacks(ssn).Header().Get("Location")
+		body := claim("850", alice, "Fee, SSN "+ssn)
+		created := o.send(alice, "POST", "/api/expenses", body, "Content-Type", contentType, "Idempotency-Key", key)
+		created.is(201, `"amount":850.00`, `"source":"api"`, `"status":"pending"`, `"outcome":null`).lacks(ssn)
+		return created.Header().Get("Location")
 	}
 	path := submit("application/json", "first")
 	for _, contentType := range []string{"", "text/plain", "application/x-www-form-urlencoded"} {
@@ -40,7 +41,8 @@ func TestSubmitAndDecide(t *testing.T) {
 	o.get(alice, path).is(200, `"submitted_by":"alice@example.com"`)
 	o.send(alice, "POST", path+"/decision", `{"decision": "approve"}`).is(403)
 	for range 2 {
-		o.send(carol, "POST", path+"/decision", `{"decision": "approve", "by": "eve", "extra": [1]}`).is(200, `"by":"carol@example.com"`).lacks("eve\"")
+		o.send(carol, "POST", path+"/decision", `{"decision": "approve", "by": "eve", "extra": [1]}`).
+			is(200, `"by":"carol@example.com"`).lacks("eve\"")
 	}
 	o.send(dave, "POST", path+"/decision", `{"decision": "reject", "notes": "No"}`).is(409, "already approved by "+carol)
 }
@@ -61,7 +63,10 @@ func TestListPagesAndKeepsToOnesOwn(t *testing.T) {
 	if len(seen) != 8 || cursor != "" {
 		t.Errorf("three pages gave %d expenses and the cursor %q, want 8 and none", len(seen), cursor)
 	}
-	for person, path := range map[string]string{alice: "/api/expenses", carol: "/api/expenses?status=approved&submitter=ALICE@example.com"} {
+	for person, path := range map[string]string{
+		alice: "/api/expenses",
+		carol: "/api/expenses?status=approved&submitter=ALICE@example.com",
+	} {
 		if list := bodyOf[desk.ExpenseList](o.get(person, path).is(200)); len(list.Expenses) != 1 || list.Expenses[0].ID != own {
 			t.Errorf("%s for %s gave %+v, want Alice's one expense", path, person, list.Expenses)
 		}
@@ -93,12 +98,19 @@ func TestErrorsAreProblemsThatQuoteNothing(t *testing.T) {
 		{carol, "POST", "/api/expenses/" + ssn + "/decision", `{"decision": "approve"}`, 404},
 		{carol, "POST", decision, `{"decision": "` + ssn + `"}`, 422},
 		{carol, "POST", decision, `{"decision": {"` + ssn + `": 1}}`, 422},
+		{carol, "POST", decision, "", 422},
+		{carol, "POST", decision, ssn, 422},
+		{carol, "POST", decision, `{"decision": "approve"} ` + ssn, 422},
+		{carol, "POST", decision, `{"decision": "approve", "revision": "` + ssn + `"}`, 422},
+		{carol, "POST", decision, `{"decision": "approve"}` + strings.Repeat(" ", decode.MaxBytes), 413},
 		{carol, "POST", decision, `{"decision": "reject"}`, 422},
 		{carol, "POST", decision, `{"decision": "reject", "notes": "No", "decision": "approve"}`, 422},
 		{carol, "GET", "/api/export.csv?from=" + ssn, "", 422},
+		{carol, "GET", "/api/export.csv?status=" + ssn, "", 422},
+		{carol, "POST", "/openapi.json", ssn, 405},
 		{bob, "GET", "/api/export.csv", "", 403},
 	} {
-		a := o.send(c.person, c.method, c.path, c.body).is(c.status).lacks(ssn, "attachment")
+		a := o.send(c.person, c.method, c.path, c.body).is(c.status).lacks(ssn, "attachment", `"value"`)
 		problem := bodyOf[desk.Problem](a)
 		if a.Header().Get("Content-Type") != "application/problem+json" || problem.Status != c.status || problem.Detail == "" {
 			t.Errorf("%s: %v %+v is no problem document", a.request, a.Header(), problem)
@@ -106,38 +118,58 @@ func TestErrorsAreProblemsThatQuoteNothing(t *testing.T) {
 	}
 }
 
-func TestExportIsWholeOrCutOff(t *testing.T) {
-	o := newOffice(t, "threshold: 1000\nrules: {cap: false}")
-	const expenses = report.MaxLimit + 10
-	o.fill(0, expenses)
-	healthy := o.service.Store
-	paths := []string{"/api/export.csv", "/export?status=approved"}
-	for _, path := range paths {
-		rows, err := csv.NewReader(o.get(carol, path).is(200).Body).ReadAll()
-		if err != nil || len(rows) != 1+expenses {
-			t.Errorf("%s gave %d rows and %v, want a header and %d", path, len(rows), err, expenses)
+func TestErrorsNameTheirFields(t *testing.T) {
+	o := newOffice(t, "")
+	decision := "/api/expenses/" + o.receive(claim("850", alice, "Flight")) + "/decision"
+	for _, c := range []struct {
+		method, path, body string
+		detail             string
+		locations          []string
+	}{
+		{"POST", "/api/expenses", claim("0", alice, ""), "amount is zero; description is empty",
+			[]string{"body.amount", "body.description"}},
+		{"POST", "/api/expenses", claim("5", alice+" "+bob, "Taxi"), "submitter names more than one person",
+			[]string{"body.submitter"}},
+		{"POST", "/api/expenses", "", "the body is empty", []string{"body"}},
+		{"POST", decision, `{"decision": "reject"}`, "a rejection needs notes that say why", []string{"body.notes"}},
+		{"GET", "/api/expenses?limit=many", "", "limit: invalid integer", []string{"query.limit"}},
+	} {
+		problem := bodyOf[desk.Problem](o.send(carol, c.method, c.path, c.body).is(422))
+		var locations, messages []string
+		for _, field := range problem.Errors {
+			locations = append(locations, field.Location)
+			messages = append(messages, field.Message)
+		}
+		if problem.Detail != c.detail || strings.Join(messages, "; ") != c.detail || !slices.Equal(locations, c.locations) {
+			t.Errorf("%s %s gave %+v, want %q at %q", c.path, c.body, problem, c.detail, c.locations)
 		}
 	}
+}
 
-	o.service.Store = ailing{Store: healthy, query: func(q store.Query) error {
-		if q.Cursor != "" {
-			return fault.New(fault.Unavailable, "the store is down")
-		}
-		return nil
-	}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		defer func() { _ = recover() }() // As the Functions Framework does.
-		o.handler.ServeHTTP(w, r.WithContext(identity.WithCaller(r.Context(), carol)))
-	}))
-	defer server.Close()
-	for _, path := range paths {
-		response, err := server.Client().Get(server.URL + path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		part, err := io.ReadAll(response.Body)
-		if response.Body.Close(); err == nil {
-			t.Errorf("%s: %d bytes of a failed export were read with no error", path, len(part))
+func TestBodiesAreReadWhateverTheirTypeUpToTheLimit(t *testing.T) {
+	o := newOffice(t, "rules: {duplicate: false}")
+	padded := func(body string) string { return body + strings.Repeat(" ", decode.MaxBytes-len(body)) }
+	for _, contentType := range []string{"", "text/plain", "application/cbor", "multipart/form-data; boundary=x", ";+"} {
+		created := o.send(alice, "POST", "/api/expenses", padded(claim("850", alice, "Flight")), "Content-Type", contentType)
+		path := created.is(201).Header().Get("Location") + "/decision"
+		o.send(carol, "POST", path, padded(`{"decision": "approve"}`), "Content-Type", contentType).is(200, `"status":"approved"`)
+	}
+
+	broken := iotest.ErrReader(errors.New("the connection was reset"))
+	r := httptest.NewRequestWithContext(identity.WithCaller(t.Context(), alice), "POST", "/api/expenses", broken)
+	o.serve(r).is(400, "the body could not be read")
+}
+
+func TestErrorsKeepTheirHeaders(t *testing.T) {
+	o := newOffice(t, "")
+	if allowed := o.send(carol, "PUT", "/api/expenses", "").is(405).Header().Get("Allow"); allowed != "POST, GET, HEAD" {
+		t.Errorf("Allow is %q", allowed)
+	}
+	down := fault.New(fault.Unavailable, "the store is down")
+	o.service.Store = ailing{o.service.Store, func(store.Query) error { return down }, down}
+	for _, path := range []string{"/api/expenses", "/api/expenses/some", "/api/export.csv"} {
+		if header := o.get(carol, path).is(503, "the store is down").Header(); header.Get("Retry-After") != "1" {
+			t.Errorf("%s has the headers %v", path, header)
 		}
 	}
 }
@@ -167,12 +199,24 @@ func TestOpenAPIDescribesWhatIsServed(t *testing.T) {
 		}
 	}
 
+	for schema, fields := range map[string][]string{
+		"Expense": {"merchant", "reference"}, "Decision": {"revision"}, "ExpenseList": {"unreadable"}, "Problem": {"errors"},
+	} {
+		described := document.Components.Schemas[schema]
+		for _, field := range fields {
+			if described.Properties[field] == nil || slices.Contains(described.Required, field) {
+				t.Errorf("%s does not describe %s as optional", schema, field)
+			}
+		}
+	}
+
 	registry := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
 	for name, schema := range document.Components.Schemas {
 		schema.PrecomputeMessages()
 		registry.Map()[name] = schema
 	}
-	for _, expense := range []string{claim("5", alice, "Taxi"), claim("850.5", alice, "Flight"), claim("850.5", alice, "Flight"), "nonsense"} {
+	flight := claim("850.5", alice, "Flight")
+	for _, expense := range []string{claim("5", alice, "Taxi"), flight, flight, "nonsense"} {
 		o.receive(expense)
 	}
 	var result huma.ValidateResult

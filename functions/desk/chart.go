@@ -33,10 +33,12 @@ type tick struct {
 func (c chart) columns(unit string) chart {
 	low, high := 0.0, 0.0
 	for _, p := range c.Points {
-		low, high = min(low, p.value), max(high, p.value)
+		low = min(low, p.value)
+		high = max(high, p.value)
 	}
 	step := roundStep((high - low) / 4)
-	low, high = math.Floor(low/step)*step, max(math.Ceil(high/step), 1)*step
+	low = math.Floor(low/step) * step
+	high = max(math.Ceil(high/step), 1) * step
 	y := func(value float64) float64 { return percent(high-value, high-low) }
 	for value := low; value <= high; value += step {
 		c.Ticks = append(c.Ticks, tick{compact(value) + unit, y(value)})
@@ -44,8 +46,11 @@ func (c chart) columns(unit string) chart {
 	slots := float64(len(c.Points))
 	for i := range c.Points {
 		p := &c.Points[i]
-		p.X, p.Middle, p.Width = percent(float64(i)+0.2, slots), percent(float64(i)+0.5, slots), percent(0.6, slots)
-		p.Y, p.Height = y(max(p.value, 0)), percent(math.Abs(p.value), high-low)
+		p.X = percent(float64(i)+0.2, slots)
+		p.Middle = percent(float64(i)+0.5, slots)
+		p.Width = percent(0.6, slots)
+		p.Y = y(max(p.value, 0))
+		p.Height = percent(math.Abs(p.value), high-low)
 	}
 	return c
 }
@@ -66,7 +71,8 @@ func (c chart) bars() chart {
 func roundStep(size float64) float64 {
 	for scale := 1.0; ; scale *= 10 {
 		for _, multiple := range []float64{1, 2, 2.5, 5} {
-			if step := multiple * scale; step >= size && step == math.Trunc(step) {
+			step := multiple * scale
+			if step >= size && step == math.Trunc(step) {
 				return step
 			}
 		}

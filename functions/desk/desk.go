@@ -1,16 +1,22 @@
 // Package desk is ExpenseDesk: the JSON API and the pages with which people
-// submit, find and decide expenses. Every rule is the approval package's, and
+// submit, find and decide expenses. Every rule is the expense package's, and
 // the acting person is identity.Caller.
+//
+// A reply or a template is only ever given the Records that Service.Show returns,
+// so one rule says what a person may read.
 package desk
 
 import (
+	"context"
 	"embed"
 	"net/http"
 	"sync"
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/identity"
 )
 
 //go:embed templates
@@ -18,6 +24,24 @@ var templates embed.FS
 
 type desk struct {
 	service *expense.Service
+}
+
+// reports returns the lists and totals that the caller may see.
+func (d *desk) reports(ctx context.Context) report.Reader {
+	return report.For(d.service, identity.Caller(ctx))
+}
+
+// show returns what the caller may read of an expense.
+func (d *desk) show(ctx context.Context, e *expense.Expense) *expense.Record {
+	return d.service.Show(identity.Caller(ctx), e)
+}
+
+func (d *desk) showAll(ctx context.Context, expenses []*expense.Expense) []*expense.Record {
+	return d.service.ShowAll(identity.Caller(ctx), expenses)
+}
+
+func (d *desk) isReviewer(ctx context.Context) bool {
+	return d.service.Roles.IsReviewer(identity.Caller(ctx))
 }
 
 // site is the desk with its pages.
@@ -43,7 +67,7 @@ func (d *desk) pages() http.Handler {
 	s := site{d, page.NewSet(d.service, templates)}
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", s.Handle(s.home))
-	mux.Handle("POST /{$}", s.Handle(s.approveAll))
+	mux.Handle("POST /{$}", s.Handle(s.approveTicked))
 	mux.Handle("GET /expenses", s.Handle(s.list))
 	mux.Handle("GET /expenses/new", s.Handle(s.blankForm))
 	mux.Handle("POST /expenses/new", s.Handle(s.submit))

@@ -1,6 +1,7 @@
 package desk_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,18 +49,23 @@ type office struct {
 	handler http.Handler
 }
 
-func newOffice(t testing.TB, rules string) *office {
+func newOffice(t testing.TB, rules string, changes ...func(*expense.Config)) *office {
 	t.Helper()
 	p, err := policy.Parse("policy.yaml", []byte(rules), 100*money.One)
 	if err != nil {
 		t.Fatal(err)
 	}
-	service := expense.NewService(expense.Config{Store: storetest.SQLite(t, schema.ExpenseDatabase)(), Policy: p, Reviewers: []string{carol, dave}})
+	config := expense.Config{Store: storetest.SQLite(t, schema.ExpenseDatabase)(), Policy: p, Reviewers: []string{carol, dave}}
+	for _, change := range changes {
+		change(&config)
+	}
+	service := expense.NewService(config)
 	return &office{t, service, desk.New(service)}
 }
 
 func claim(amount, submitter, description string) string {
-	return fmt.Sprintf(`{"amount": %s, "submitter": %q, "category": "Travel", "description": %q, "date": "2026-06-26"}`, amount, submitter, description)
+	const layout = `{"amount": %s, "submitter": %q, "category": "Travel", "description": %q, "date": "2026-06-26"}`
+	return fmt.Sprintf(layout, amount, submitter, description)
 }
 
 // receive takes an expense as Pub/Sub delivers it, and returns its id.
@@ -78,7 +85,8 @@ func (o *office) fill(first, end int) (lastID string) {
 		var messages []expense.Submission
 		for n := first; n < min(first+expense.MaxBatch, end); n++ {
 			messages = append(messages, decode.Message(fmt.Appendf(nil,
-				`{"amount": %d.25, "submitter": "p%d@example.com", "category": "Kind %d", "description": "Purchase %d", "date": "2026-%02d-15"}`,
+				`{"amount": %d.25, "submitter": "p%d@example.com", "category": "Kind %d", `+
+					`"description": "Purchase %d", "date": "2026-%02d-15"}`,
 				1+n%150, n/20, n%20, n, 1+n%12), nil))
 		}
 		results, err := o.service.SubmitAll(o.t.Context(), messages)
@@ -112,7 +120,11 @@ func (o *office) send(person, method, path, body string, headers ...string) answ
 	for i := 0; i < len(headers); i += 2 {
 		r.Header.Set(headers[i], headers[i+1])
 	}
-	a := answer{httptest.NewRecorder(), o.t, method + " " + path}
+	return o.serve(r)
+}
+
+func (o *office) serve(r *http.Request) answer {
+	a := answer{httptest.NewRecorder(), o.t, r.Method + " " + r.RequestURI}
 	o.handler.ServeHTTP(a.ResponseRecorder, r)
 	return a
 }
@@ -187,4 +199,43 @@ func (s ailing) Query(ctx context.Context, q store.Query) (store.Page, error) {
 func (s ailing) Count(ctx context.Context, q store.Query) (int, error) {
 	count, err := s.Store.Count(ctx, q)
 	return count, cmp.Or(s.query(q), err)
+}
+
+// altered is a store that changes some documents as they are read.
+type altered struct {
+	store.Store
+	ids    []string
+	change func(*store.Doc)
+}
+
+func (s altered) Get(ctx context.Context, keys ...store.Key) ([]store.Doc, error) {
+	docs, err := s.Store.Get(ctx, keys...)
+	s.alter(docs)
+	return docs, err
+}
+
+func (s altered) Query(ctx context.Context, q store.Query) (store.Page, error) {
+	page, err := s.Store.Query(ctx, q)
+	s.alter(page.Docs)
+	return page, err
+}
+
+func (s altered) alter(docs []store.Doc) {
+	for i := range docs {
+		if slices.Contains(s.ids, docs[i].ID) {
+			s.change(&docs[i])
+		}
+	}
+}
+
+// damage makes some expenses unreadable.
+func (o *office) damage(ids ...string) {
+	o.service.Store = &altered{o.service.Store, ids, func(doc *store.Doc) { doc.Body = []byte("{") }}
+}
+
+// revise brings some expenses to their second revision.
+func (o *office) revise(ids ...string) {
+	o.service.Store = &altered{o.service.Store, ids, func(doc *store.Doc) {
+		doc.Body = bytes.Replace(doc.Body, []byte(`"revision":1`), []byte(`"revision":2`), 1)
+	}}
 }

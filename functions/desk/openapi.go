@@ -1,15 +1,14 @@
 package desk
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
@@ -17,10 +16,7 @@ import (
 	"example.com/comptoir/shared/money"
 )
 
-const (
-	openAPIPath = "/openapi.json"
-	jsonType    = "application/json"
-)
+const openAPIPath = "/openapi.json"
 
 // Elsewhere is a POST route that another function serves to callers with an ID
 // token. Request and Reply are values of the types of its bodies.
@@ -30,107 +26,82 @@ type Elsewhere struct {
 	Errors                      []fault.Kind
 }
 
-// api is the routes, and the OpenAPI document that huma derives from their types.
-type api struct {
-	huma.API
-	mux *http.ServeMux
-}
-
-func newAPI() api {
-	config := huma.Config{
-		OpenAPI: &huma.OpenAPI{
-			Info: &huma.Info{Title: "Comptoir expenses", Version: "1", Description: "Each tag names the function that serves the route."},
-			Components: &huma.Components{SecuritySchemes: map[string]*huma.SecurityScheme{"googleIDToken": {
-				Type: "http", Scheme: "bearer", BearerFormat: "JWT", Description: "In the cloud. A local run takes the X-Comptoir-User header on trust.",
-			}}},
-			Security: []map[string][]string{{"googleIDToken": {}}},
-		},
-		Formats: map[string]huma.Format{jsonType: huma.DefaultJSONFormat, "json": huma.DefaultJSONFormat},
+// newDocument returns the OpenAPI document before any route is added to it.
+func newDocument() *huma.OpenAPI {
+	const scheme = "googleIDToken"
+	token := &huma.SecurityScheme{
+		Type:         "http",
+		Scheme:       "bearer",
+		BearerFormat: "JWT",
+		Description:  "In the cloud. A local run takes the X-Comptoir-User header on trust.",
 	}
-	config.AllowAdditionalPropertiesByDefault = true
-	a := api{mux: http.NewServeMux()}
-	a.API = humago.New(a.mux, config)
-	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[money.Amount](), reflect.TypeFor[exactAmount]())
-	return a
-}
-
-type reply[T any] struct{ Body T }
-
-// route serves an operation. Its handler checks the parameters and reads the
-// body, so that each has one set of rules, whose messages never quote it.
-func route[I, O any](a api, handler func(context.Context, *I) (*O, error), op huma.Operation, errors ...fault.Kind) {
-	body := op.RequestBody
-	op.Tags, op.SkipValidateParams, op.RequestBody = []string{"ExpenseDesk"}, true, nil
-	a.problems(&op, errors)
-	huma.Register(a, op, func(ctx context.Context, in *I) (*O, error) {
-		out, err := handler(ctx, in)
-		exchangeOf(ctx).err = err
-		return out, err
-	})
-	if body != nil {
-		// Huma would consume a body that it knew of when the route was registered.
-		described := *a.OpenAPI().Paths[op.Path].Post
-		described.RequestBody = body
-		a.OpenAPI().Paths[op.Path].Post = &described
+	info := &huma.Info{Title: "Comptoir expenses", Version: "1", Description: "Each tag names the function that serves the route."}
+	return &huma.OpenAPI{
+		Info:       info,
+		Components: &huma.Components{SecuritySchemes: map[string]*huma.SecurityScheme{scheme: token}},
+		Security:   []map[string][]string{{scheme: {}}},
 	}
 }
 
-func (a api) describe(other Elsewhere) {
-	op := &huma.Operation{
-		OperationID: other.ID, Method: http.MethodPost, Path: other.Path, Summary: other.Summary, Tags: []string{other.Function},
-		RequestBody: a.body(other.Request),
-		Responses:   map[string]*huma.Response{"200": {Description: "OK", Content: a.content(jsonType, other.Reply)}},
+// describe adds a route to the document, and does not serve it.
+func (a router) describe(other Elsewhere) {
+	responses := map[string]*huma.Response{
+		"200": {Description: "OK", Content: a.content(jsonType, other.Reply)},
 	}
-	a.problems(op, other.Errors)
-	a.OpenAPI().AddOperation(op)
-}
-
-// Problem describes what fault.Write sends: RFC 9457 problem details.
-type Problem struct {
-	Type   string `json:"type"`
-	Title  string `json:"title"`
-	Status int    `json:"status"`
-	Detail string `json:"detail" doc:"What went wrong. It never quotes the request."`
-}
-
-func (a api) problems(op *huma.Operation, kinds []fault.Kind) {
-	if op.Responses == nil {
-		op.Responses = map[string]*huma.Response{}
-	}
-	for _, kind := range append(kinds, fault.Unauthenticated, fault.Unavailable) {
-		op.Responses[strconv.Itoa(int(kind))] = &huma.Response{
-			Description: http.StatusText(int(kind)), Content: a.content("application/problem+json", Problem{}),
+	for _, kind := range slices.Concat(other.Errors, []fault.Kind{fault.Unauthenticated, fault.Unavailable}) {
+		status := int(kind)
+		responses[strconv.Itoa(status)] = &huma.Response{
+			Description: http.StatusText(status),
+			Content:     a.content(problemType, Problem{}),
 		}
 	}
+	a.OpenAPI().AddOperation(&huma.Operation{
+		OperationID: other.ID,
+		Method:      http.MethodPost,
+		Path:        other.Path,
+		Summary:     other.Summary,
+		Tags:        []string{other.Function},
+		RequestBody: a.jsonBody(other.Request),
+		Responses:   responses,
+	})
 }
 
-func (a api) body(value any) *huma.RequestBody {
+func (a router) jsonBody(value any) *huma.RequestBody {
 	return &huma.RequestBody{Required: true, Content: a.content(jsonType, value)}
 }
 
-func (a api) content(mediaType string, value any) map[string]*huma.MediaType {
-	return map[string]*huma.MediaType{mediaType: {Schema: a.OpenAPI().Components.Schemas.Schema(reflect.TypeOf(value), true, "")}}
+func (a router) content(mediaType string, value any) map[string]*huma.MediaType {
+	schema := a.OpenAPI().Components.Schemas.Schema(reflect.TypeOf(value), true, "")
+	return map[string]*huma.MediaType{mediaType: {Schema: schema}}
 }
 
-// handler serves the routes and the document.
-func (a api) handler() http.Handler {
+func csvResponse() *huma.Response {
+	text := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+	return &huma.Response{
+		Description: "One row for each expense. If a large export fails midway, a last line says why and the connection is cut.",
+		Content:     map[string]*huma.MediaType{"text/csv": text},
+	}
+}
+
+// serveDocument is called once every route is in the document.
+func (a router) serveDocument() {
 	a.refineSchemas()
 	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(a.OpenAPI()) })
 	a.mux.HandleFunc("GET "+openAPIPath, func(w http.ResponseWriter, r *http.Request) {
 		text, err := document()
 		if err != nil {
-			fault.Write(exchangeOf(r.Context()).ResponseWriter, r, err)
+			fault.Write(w, r, err)
 			return
 		}
 		w.Header().Set("Content-Type", jsonType)
 		_, _ = w.Write(text)
 	})
-	return withExchange(a.mux)
+	a.allow(http.MethodGet, openAPIPath)
 }
 
 // refineSchemas adds what Go's types cannot say: no list is ever null, a review
 // or an outcome can be, and statuses and holds come from fixed sets.
-func (a api) refineSchemas() {
+func (a router) refineSchemas() {
 	schemas := a.OpenAPI().Components.Schemas.Map()
 	for _, schema := range schemas {
 		for _, property := range schema.Properties {
@@ -141,30 +112,50 @@ func (a api) refineSchemas() {
 	for _, name := range []string{"review", "outcome"} {
 		record[name] = &huma.Schema{AnyOf: []*huma.Schema{record[name], {Type: "null"}}}
 	}
-	record["status"].Enum, record["holds"].Items.Enum = enum(expense.Statuses), enum(expense.Holds())
+	record["status"].Enum = enum(expense.Statuses)
+	record["holds"].Items.Enum = enum(expense.Holds())
 }
 
-func enum[T ~string](values []T) (all []any) {
-	for _, value := range values {
-		all = append(all, string(value))
+func enum[T ~string](values []T) []any {
+	all := make([]any, len(values))
+	for i, value := range values {
+		all[i] = string(value)
 	}
 	return all
+}
+
+// describeAmounts makes the document show a money.Amount as the number that it is in JSON.
+func (a router) describeAmounts() {
+	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[money.Amount](), reflect.TypeFor[exactAmount]())
 }
 
 type exactAmount struct{}
 
 func (exactAmount) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeNumber, Description: "Exact, with two decimals."}
+	return &huma.Schema{Type: huma.TypeNumber, Description: "Exact, with as many decimals as its currency has."}
 }
 
+// writtenAmount is an amount as a sender gives it: a number, or a text such as "75,50 €".
 type writtenAmount struct{}
 
 func (writtenAmount) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeString}}, Examples: []any{75.5}}
+	forms := []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeString}}
+	return &huma.Schema{OneOf: forms, Examples: []any{75.5}}
 }
 
-type pageLimit string
+type statusName string
+
+func (statusName) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Enum: enum(expense.Statuses)}
+}
+
+type pageLimit int
 
 func (pageLimit) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeInteger, Minimum: new(1.0), Maximum: new(float64(report.MaxLimit))}
+	return &huma.Schema{
+		Type:        huma.TypeInteger,
+		Description: strconv.Itoa(report.DefaultLimit) + " if it is 0 or left out.",
+		Minimum:     new(0.0),
+		Maximum:     new(float64(report.MaxLimit)),
+	}
 }

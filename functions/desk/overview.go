@@ -10,7 +10,6 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/money"
 )
 
@@ -38,57 +37,100 @@ func (o overviewData) Link(currency string, years int) string {
 	return link("/overview", "currency", currency, "until", o.Last.AddDate(years, 0, 0).Format(monthLayout))
 }
 
-func (s site) overview(w http.ResponseWriter, r *http.Request) (err error) {
-	var last time.Time
-	if until := r.URL.Query().Get("until"); until != "" {
-		if last, err = time.Parse(monthLayout, until); err != nil {
-			return fault.New(fault.Invalid, "until must be a month such as 2026-06")
-		}
+func (s site) overview(w http.ResponseWriter, r *http.Request) error {
+	ctx, query := r.Context(), r.URL.Query()
+	last, err := parseMonth(query.Get("until"))
+	if err != nil {
+		return err
 	}
-	totals, err := report.For(s.service, identity.Caller(r.Context())).Overview(r.Context(), last)
+	totals, err := s.reports(ctx).Overview(ctx, last)
 	if err != nil {
 		return err
 	}
 	home := s.service.Policy.Currency
 	o := overviewData{
-		First: totals.Months[0].Month, Last: totals.Months[len(totals.Months)-1].Month,
-		Currency: home, Currencies: []string{home}, MeanWait: totals.MeanWait,
+		First:      totals.Months[0].Month,
+		Last:       totals.Months[len(totals.Months)-1].Month,
+		Currency:   home,
+		Currencies: currenciesOf(totals.Spending, home),
+		MeanWait:   totals.MeanWait,
 	}
-	for _, spending := range totals.Spending {
-		if !slices.Contains(o.Currencies, spending.Amount.Currency) {
-			o.Currencies = append(o.Currencies, spending.Amount.Currency)
-		}
+	if slices.Contains(o.Currencies, query.Get("currency")) {
+		o.Currency = query.Get("currency")
 	}
-	if chosen := r.URL.Query().Get("currency"); slices.Contains(o.Currencies, chosen) {
-		o.Currency = chosen
-	}
-	o.addMonths(totals.Months)
-	o.ByCategory, o.Waits = categoryChart(totals.Spending, o.Currency), waitChart(totals.Waits[:])
+	o.sumMonths(totals.Months)
+	o.ByMonth = monthChart(totals.Months, o.Currency)
+	o.ByCategory = categoryChart(totals.Spending, o.Currency)
+	o.Automation = automationChart(totals.Months)
+	o.Waits = waitChart(totals.Waits[:])
 	s.Render(w, r, page.View{Name: "overview", Title: "Overview", Section: "/overview", Data: o})
 	return nil
 }
 
-func (o *overviewData) addMonths(months []report.Month) {
-	spending := chart{Title: "Spending by month", Note: "Approved, in " + o.Currency, Heading: "Month", Measure: o.Currency}
-	automation := chart{Title: "Share auto-approved", Note: "Of each month’s expenses", Heading: "Month", Measure: "Auto-approved"}
+// parseMonth returns the zero time for an empty text.
+func parseMonth(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	month, err := time.Parse(monthLayout, text)
+	if err != nil {
+		return time.Time{}, fault.New(fault.Invalid, "until must be a month such as 2026-06")
+	}
+	return month, nil
+}
+
+// currenciesOf returns the home currency, then every other in which something was spent.
+func currenciesOf(all []report.Spending, home string) []string {
+	currencies := []string{home}
+	for _, spending := range all {
+		if !slices.Contains(currencies, spending.Amount.Currency) {
+			currencies = append(currencies, spending.Amount.Currency)
+		}
+	}
+	return currencies
+}
+
+func (o *overviewData) sumMonths(months []report.Month) {
+	o.Spent.Currency = o.Currency
 	var automatic int64
 	for _, m := range months {
-		label, short, total := m.Month.Format("January 2006"), m.Month.Format("Jan"), m.AutoApproved+m.Held
-		spending.Points = append(spending.Points, amountPoint(label, short, m.SpentIn(o.Currency)))
-		automation.Points = append(automation.Points, point{
-			Label: label, Short: short, value: percent(float64(m.AutoApproved), float64(total)),
-			Text: page.Number(m.AutoApproved) + " of " + page.Number(total),
-		})
-		automatic, o.Total, o.Spent = automatic+m.AutoApproved, o.Total+total, money.Amount{Value: o.Spent.Value + m.SpentIn(o.Currency).Value, Currency: o.Currency}
+		o.Spent.Value += m.SpentIn(o.Currency).Value
+		o.Total += m.AutoApproved + m.Held
 		o.Decided += m.Approved + m.Rejected
+		automatic += m.AutoApproved
 	}
 	o.Undecided = o.Total - automatic - o.Decided
 	o.AutoShare = fmt.Sprintf("%.0f%%", percent(float64(automatic), float64(o.Total)))
-	o.ByMonth, o.Automation = spending.columns(""), automation.columns("%")
+}
+
+func monthLabels(m report.Month) (label, short string) {
+	return m.Month.Format("January 2006"), m.Month.Format("Jan")
+}
+
+func monthChart(months []report.Month, currency string) chart {
+	c := chart{Title: "Spending by month", Note: "Approved, in " + currency, Heading: "Month", Measure: currency}
+	for _, m := range months {
+		label, short := monthLabels(m)
+		c.Points = append(c.Points, amountPoint(label, short, m.SpentIn(currency)))
+	}
+	return c.columns("")
+}
+
+func automationChart(months []report.Month) chart {
+	c := chart{Title: "Share auto-approved", Note: "Of each month’s expenses", Heading: "Month", Measure: "Auto-approved"}
+	for _, m := range months {
+		label, short := monthLabels(m)
+		total := m.AutoApproved + m.Held
+		text := page.Number(m.AutoApproved) + " of " + page.Number(total)
+		share := percent(float64(m.AutoApproved), float64(total))
+		c.Points = append(c.Points, point{Label: label, Short: short, Text: text, value: share})
+	}
+	return c.columns("%")
 }
 
 func amountPoint(label, short string, amount money.Amount) point {
-	return point{Label: label, Short: short, Text: amount.Grouped(), value: float64(amount.Value) / float64(money.One)}
+	value := float64(amount.Value) / float64(money.One)
+	return point{Label: label, Short: short, Text: amount.Grouped(), value: value}
 }
 
 func categoryChart(all []report.Spending, currency string) chart {

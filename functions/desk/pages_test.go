@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"example.com/comptoir/shared/expense"
-	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
@@ -43,7 +42,9 @@ func queueOn(t *testing.T, open storetest.Opener) {
 	o := newOffice(t, "")
 	o.service.Store = open()
 	o.get(carol, "/").is(200, "All caught up")
-	for _, expense := range []string{claim("150", alice, "Oldest"), claim("50000", bob, "Riskiest"), claim("5", bob, injection), "nonsense"} {
+	for _, expense := range []string{
+		claim("150", alice, "Oldest"), claim("50000", bob, "Riskiest"), claim("5", bob, injection), "nonsense",
+	} {
 		o.receive(expense)
 	}
 	for path, want := range map[string][]string{
@@ -135,7 +136,9 @@ func TestBulkApprovalLeavesOutFlagged(t *testing.T) {
 	o.post(carol, "/", url.Values{"id": {plain, flagged, own, plain}}).is(403, "You approved 1 expense; 2 left out",
 		"170.00 USD from bob@example.com: a flagged expense", "180.00 USD from carol@example.com: nobody may decide")
 	o.get(carol, o.post(carol, "/", url.Values{"id": {other}}).redirect()).is(200, "You approved 1 expense")
-	for id, want := range map[string]expense.Status{plain: expense.Approved, other: expense.Approved, flagged: expense.Pending, own: expense.Pending} {
+	for id, want := range map[string]expense.Status{
+		plain: expense.Approved, other: expense.Approved, flagged: expense.Pending, own: expense.Pending,
+	} {
 		if record := o.record(id); record.Status != want {
 			t.Errorf("%s is %s, want %s", record.Description, record.Status, want)
 		}
@@ -180,28 +183,6 @@ func TestSomeoneWhoIsNoReviewerSeesOnlyTheirOwn(t *testing.T) {
 	}
 }
 
-func TestFormMakesOneExpenseAndKeepsWhatWasTyped(t *testing.T) {
-	o := newOffice(t, "")
-	key := o.get(alice, "/expenses/new").is(200).between(`name="key" value="`, `"`)
-	form := url.Values{
-		"key": {key}, "amount": {"twelve"}, "currency": {"usd"}, "submitter": {alice}, "category": {"Meals"},
-		"description": {"Lunch\r\nSSN " + ssn}, "date": {"2026-06-26"},
-	}
-	o.post(alice, "/expenses/new", form).is(422, `value="twelve"`, `aria-invalid="true"><span class="problem">Amount`, "Lunch\nSSN [REDACTED SSN]", key).lacks(ssn)
-
-	form.Set("amount", "1,250.50")
-	first, second := o.post(alice, "/expenses/new", form).redirect(), o.post(alice, "/expenses/new", form).redirect()
-	if count, _ := report.For(o.service, carol).Count(t.Context(), report.Filter{}); first != second || count != 1 {
-		t.Errorf("sending twice gave %s and %s, and %d expenses", first, second, count)
-	}
-	o.get(alice, first).is(200, "Expense submitted", "1,250.50")
-
-	form.Set("submitter", bob)
-	o.post(alice, "/expenses/new", form).is(403, "Only a reviewer may submit")
-	form.Set("description", strings.Repeat("x", 1<<20))
-	o.post(alice, "/expenses/new", form).is(413)
-}
-
 func TestOverviewSumsOneCurrencyAtATime(t *testing.T) {
 	o := newOffice(t, "")
 	o.get(carol, "/overview").is(200, "No expenses in these months")
@@ -209,8 +190,101 @@ func TestOverviewSumsOneCurrencyAtATime(t *testing.T) {
 	for _, amount := range []string{"1200.20", "-2000", `"77 EUR"`} {
 		o.post(carol, "/expenses/"+o.receive(claim(amount, bob, "Flight")), approve).redirect()
 	}
-	o.get(carol, "/overview?until=2026-12").is(200, `id="spent">-789.70 `, `id="share">25% `, "June 2026</th><td>1 of 4", "Within 1 h</th><td>3").
+	o.get(carol, "/overview?until=2026-12").
+		is(200, `id="spent">-789.70 `, `id="share">25% `, "June 2026</th><td>1 of 4", "Within 1 h</th><td>3").
 		lacks("NaN", `="-1`, `height="-`, `width="-`)
 	o.get(carol, "/overview?until=2026-12&currency=EUR").is(200, `id="spent">77.00 `)
 	o.get(carol, "/overview?until=soon").is(422)
+}
+
+func TestBothOfAPairAreMarked(t *testing.T) {
+	o := newOffice(t, "")
+	earlier := o.receive(claim("640", alice, "Hotel"))
+	later := o.receive(claim("640", alice, "Hotel"))
+	o.get(carol, "/expenses/"+earlier).is(200, later+`">Later claim`).lacks("Earlier claim")
+	o.get(carol, "/expenses/"+later).is(200, earlier+`">Earlier claim`).lacks("Later claim")
+
+	o.post(carol, "/expenses/"+later, approve).redirect()
+	o.get(carol, "/").is(200, earlier, `class="tag hold duplicate"`).lacks(`name="id"`, "Select all unflagged")
+	o.post(carol, "/", url.Values{"id": {earlier}}).is(403, "Nothing was approved; 1 left out")
+}
+
+func TestClaimsAreFoundByTheirOwner(t *testing.T) {
+	o := newOffice(t, "people: {alice@example.com: [E-1042]}")
+	byNumber := o.receive(claim("850", "E-1042", "Her flight"))
+	o.receive(claim("300", alice, "Her hotel"))
+	o.receive(claim("200", bob, "His train"))
+	for _, path := range []string{"/?submitter=e-1042", "/expenses?submitter=" + alice, "/api/expenses?submitter=E-1042"} {
+		o.get(carol, path).is(200, "Her flight", "Her hotel").lacks("His train")
+	}
+	o.get(carol, "/expenses/"+byNumber).is(200, "Owner: <bdi>"+alice, "Her hotel", "?submitter=alice%40example.com")
+	o.get(alice, "/expenses").is(200, "My expenses", "Her flight")
+
+	o.post(carol, "/expenses/"+byNumber, url.Values{"decision": {"reject"}, "notes": {"No receipt"}}).redirect()
+	o.get(alice, "/expenses?status=rejected").is(200, "Her flight")
+	o.get(alice, "/expenses/"+byNumber).is(200, "Rejected by", "No receipt")
+}
+
+func TestBulkApprovalSaysWhatNeedsASecondApprover(t *testing.T) {
+	o := newOffice(t, "second_approver_above: 500")
+	for _, amount := range []string{"150", "610", "620", "630"} {
+		o.receive(claim(amount, alice, "Flight"))
+	}
+	carols := o.post(carol, "/", o.get(carol, "/").fields()).redirect()
+	o.get(carol, carols).is(200, "You approved 1 expense; 3 more need a second approver")
+	daves := o.post(dave, "/", o.get(dave, "/").fields()).redirect()
+	o.get(dave, daves).is(200, "You approved 3 expenses<")
+
+	large := o.receive(claim("700", alice, "Stand"))
+	flagged := o.receive(claim("170", bob, injection))
+	o.post(carol, "/", url.Values{"id": {large, flagged}}).
+		is(403, "1 expense has your approval and needs a second approver; 1 left out").lacks("You approved")
+}
+
+func TestNoLinkMakesANotice(t *testing.T) {
+	o := newOffice(t, "")
+	automatic := o.receive(claim("15", alice, "Taxi"))
+	pending := o.receive(claim("150", alice, "Flight"))
+	daves := o.receive(claim("160", alice, "Hotel"))
+	o.post(dave, "/expenses/"+daves, approve).redirect()
+	for _, id := range []string{"4", automatic, pending, daves} {
+		o.get(carol, "/?approved="+id).is(200).lacks(`class="notice`)
+		o.get(carol, "/?decided="+id).is(200).lacks(`class="notice`)
+	}
+	o.get(carol, "/expenses/"+pending+"?submitted=1").is(200).lacks(`class="notice`)
+	repeated := url.Values{"approved": {daves, daves, pending, "4"}}
+	o.get(dave, "/?"+repeated.Encode()).is(200, "You approved 1 expense<")
+}
+
+func TestDecisionsCarryTheRevisionThatWasSeen(t *testing.T) {
+	o := newOffice(t, "")
+	ticked := o.receive(claim("150", alice, "Flight"))
+	staleTicks := o.get(carol, "/").fields()
+	o.revise(ticked)
+	o.post(carol, "/", staleTicks).is(409, "Nothing was approved", "revision 2")
+	o.post(carol, "/", o.get(carol, "/").fields()).redirect()
+
+	opened := o.receive(claim("160", alice, "Hotel"))
+	path := "/expenses/" + opened
+	staleForm := o.get(carol, path).fields()
+	o.revise(opened)
+	o.post(carol, path, url.Values{"decision": {"approve"}, "revision": {"second"}}).is(422)
+	refused := o.post(carol, path, staleForm).is(409, "The expense has changed").lacks("Someone else")
+	if forms := strings.Count(refused.Body.String(), `name="revision" value="2"`); forms != 2 {
+		t.Errorf("%d forms carry the revision, want the approval and the rejection", forms)
+	}
+	o.post(carol, path, refused.fields()).redirect()
+
+	called := o.receive(claim("170", alice, "Train"))
+	o.revise(called)
+	path = "/api/expenses/" + called + "/decision"
+	o.send(carol, "POST", path, `{"decision": "approve"}`).is(409)
+	o.send(carol, "POST", path, `{"decision": "approve", "revision": 1}`).is(409)
+	o.send(carol, "POST", path, `{"decision": "approve", "revision": 2}`).is(200)
+
+	for _, id := range []string{ticked, opened, called} {
+		if record := o.record(id); record.Status != expense.Approved {
+			t.Errorf("%s is %s after a decision on its revision", record.Description, record.Status)
+		}
+	}
 }

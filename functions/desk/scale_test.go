@@ -5,13 +5,15 @@ import (
 	"testing"
 
 	"example.com/comptoir/functions/desk"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/store/storetest"
 )
 
 const largeStore = 100_000
 
 // budgeted is a page with the most documents that it may read, as Firestore
-// bills them: a count stops at 10,000 and so costs at most 10.
+// bills them: a count stops at 10,000 and so costs at most 10. The first read
+// of each is the check that the store is upgraded.
 type budgeted struct {
 	name, path string
 	reads      int64
@@ -19,18 +21,25 @@ type budgeted struct {
 
 func budgets(id string) []budgeted {
 	return []budgeted{
-		{"queue", "/", 26 + 4*10},
-		{"filtered", "/?order=age&hold=threshold", 26 + 5*10},
-		{"list", "/expenses?status=approved", 26},
-		{"expense", "/expenses/" + id, 1 + 3 + 7},
-		{"overview", "/overview", 21 + 12*16},
+		{"queue", "/", 1 + 26 + 4*10},
+		{"filtered", "/?order=age&hold=threshold", 1 + 26 + 5*10},
+		{"list", "/expenses?status=approved", 1 + 26},
+		{"expense", "/expenses/" + id, 1 + 1 + 3 + 7},
+		{"overview", "/overview", 1 + 21 + 12*16},
 	}
 }
 
+func meteredOffice(t testing.TB) (*office, *storetest.Meter) {
+	meter := &storetest.Meter{}
+	o := newOffice(t, "", func(c *expense.Config) {
+		meter.Store = c.Store
+		c.Store = meter
+	})
+	return o, meter
+}
+
 func TestPagesReadABoundedNumberOfDocuments(t *testing.T) {
-	o := newOffice(t, "")
-	meter := &storetest.Meter{Store: o.service.Store}
-	o.service.Store = meter
+	o, meter := meteredOffice(t)
 	sizes := []int{0, 600, 3000}
 	if os.Getenv("COMPTOIR_TEST_STRICT") != "" {
 		sizes = append(sizes, largeStore)
@@ -53,9 +62,7 @@ func TestPagesReadABoundedNumberOfDocuments(t *testing.T) {
 }
 
 func BenchmarkPages(b *testing.B) {
-	o := newOffice(b, "")
-	meter := &storetest.Meter{Store: o.service.Store}
-	o.service.Store = meter
+	o, meter := meteredOffice(b)
 	for _, page := range append(budgets(o.fill(0, largeStore)), budgeted{name: "api", path: "/api/expenses"}) {
 		b.Run(page.name, func(b *testing.B) {
 			o.t = b

@@ -41,7 +41,8 @@ func namedPerson(r *http.Request) (string, error) { return CheckPerson(r.Header.
 // CheckPerson refuses a name that could not be recorded as it is.
 func CheckPerson(name string) (string, error) {
 	if len(name) > expense.MaxName || screen.Redact(name).String() != name {
-		return "", fault.New(fault.Malformed, "the acting person must be an address of at most %d characters, with no personal data", expense.MaxName)
+		return "", fault.New(fault.Malformed,
+			"the acting person must be an address of at most %d characters, with no personal data", expense.MaxName)
 	}
 	return name, nil
 }
@@ -92,7 +93,13 @@ func pickPerson(w http.ResponseWriter, r *http.Request) {
 		fault.Write(w, r, err)
 		return
 	}
-	http.SetCookie(w, &http.Cookie{Name: userCookie, Value: url.QueryEscape(name), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	http.SetCookie(w, &http.Cookie{
+		Name:     userCookie,
+		Value:    url.QueryEscape(name),
+		Path:     "/",
+		HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+	})
 	back := "/"
 	if from, err := url.Parse(r.Referer()); err == nil && from.Host == r.Host {
 		back += strings.TrimLeft(from.RequestURI(), "/")

@@ -67,7 +67,9 @@ func workflow(r *expense.Expense, steps []step) graph {
 		var labels []string
 		for i, id := range pathOf(r) {
 			n := byID[id]
-			n.Order, n.Detail, labels = i+1, n.detailFor(r, steps), append(labels, n.Label)
+			n.Order = i + 1
+			n.Detail = n.detailFor(r, steps)
+			labels = append(labels, n.Label)
 		}
 		g.Taken = strings.Join(labels, ", ")
 	}
@@ -116,7 +118,8 @@ func (n node) detailFor(r *expense.Expense, steps []step) string {
 
 // between curves from the bottom of one node to the top of the other.
 func between(from, to node) edge {
-	x1, y1, x2, y2 := from.X()+nodeWidth/2, from.Y()+nodeHeight, to.X()+nodeWidth/2, to.Y()
+	x1, y1 := from.X()+nodeWidth/2, from.Y()+nodeHeight
+	x2, y2 := to.X()+nodeWidth/2, to.Y()
 	e := edge{Shape: fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x1, y1, x1, y2, x2, y1, x2, y2)}
 	if from.Order > 0 && to.Order == from.Order+1 {
 		e.Order = to.Order

@@ -59,7 +59,9 @@ func New(deps entry.Deps, stock, orders http.Handler) (http.Handler, error) {
 	} {
 		mux.Handle(pattern, p.pages.Handle(handle))
 	}
-	mux.HandleFunc("GET "+Path+stylesheet, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, stylesheet) })
+	mux.HandleFunc("GET "+Path+stylesheet, func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, files, stylesheet)
+	})
 	return Offer(page.Secure(deps.People.Require(mux))), nil
 }
 
@@ -74,7 +76,8 @@ func view(name string, data any) page.View {
 	return page.View{Name: name, Title: "Playground", Section: Path, Stylesheet: Path + stylesheet, Data: data}
 }
 
-var errForgotten = fault.New(fault.NotFound, "the playground keeps only its last %d runs and messages, and none across a restart", remembered)
+var errForgotten = fault.New(fault.NotFound,
+	"the playground keeps only its last %d runs and messages, and none across a restart", remembered)
 
 const remembered = 200
 

@@ -15,7 +15,7 @@ import (
 	"example.com/comptoir/shared/telemetry"
 )
 
-// run is one delivery of an expense. The record itself stays in the store.
+// run is one delivery of an expense. The expense itself stays in the store.
 type run struct {
 	id, expense string
 	steps       []step
@@ -45,8 +45,9 @@ func (p *playground) send(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	message := r.PostFormValue("expense")
-	if at := slices.IndexFunc(samples, func(s sample) bool { return s.Name == r.PostFormValue("sample") }); at >= 0 {
-		message = p.sampleExpense(at)
+	chosen := slices.IndexFunc(samples, func(s sample) bool { return s.Name == r.PostFormValue("sample") })
+	if chosen >= 0 {
+		message = p.sampleExpense(chosen)
 	}
 	ctx, watcher := telemetry.Watch(r.Context())
 	sub := decode.Message([]byte(message), nil)
@@ -57,7 +58,8 @@ func (p *playground) send(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	sent := &run{id: rand.Text(), expense: result.Expense.ID, steps: stepsOf(watcher)}
-	if earlier := p.runs.matching(func(r *run) bool { return r.expense == sent.expense }); len(earlier) > 0 {
+	earlier := p.runs.matching(func(other *run) bool { return other.expense == sent.expense })
+	if len(earlier) > 0 {
 		sent = earlier[0]
 	} else {
 		p.runs.add(sent)
@@ -81,10 +83,11 @@ func (p *playground) runOf(r *http.Request) (*run, error) {
 
 func (p *playground) showRun(w http.ResponseWriter, r *http.Request) error {
 	data, err := p.runData(r)
-	if err == nil {
-		p.pages.Render(w, r, view("run", data))
+	if err != nil {
+		return err
 	}
-	return err
+	p.pages.Render(w, r, view("run", data))
+	return nil
 }
 
 func (p *playground) runData(r *http.Request) (*runData, error) {
@@ -97,29 +100,38 @@ func (p *playground) runData(r *http.Request) (*runData, error) {
 		return nil, err
 	}
 	// A developer sees the path of what they sent even while acting as no reviewer.
-	record, err := store.Load(r.Context(), p.service.Store, schema.Expenses.Key(sent.expense), expense.Decode)
-	if record == nil || err != nil {
+	e, err := store.Load(r.Context(), p.service.Store, schema.Expenses.Key(sent.expense), expense.Decode)
+	if e == nil || err != nil {
 		return nil, cmp.Or(err, errForgotten)
 	}
-	data.Draft = indented(record.Show())
-	if record.Status == expense.Invalid {
-		data.Draft = record.Payload.String()
-	}
-	data.Choice = page.Choose(r.Context(), p.service, record)
+	data.Choice = page.Choose(r.Context(), p.service, e)
 	data.Choice.Action = sent.path()
-	data.Steps, data.Graph, data.Prompt = sent.steps, workflow(record, sent.steps), p.promptOf(record, sent.steps)
+	data.Draft = indented(data.Choice.ClaimRecord)
+	if e.Status == expense.Invalid {
+		data.Draft = data.Choice.Payload.String()
+	}
+	data.Steps = sent.steps
+	data.Graph = workflow(e, sent.steps)
+	data.Prompt = p.promptOf(e, sent.steps)
 	return data, nil
 }
 
-func (p *playground) promptOf(record *expense.Expense, steps []step) *prompt {
-	if at := slices.IndexFunc(steps, func(s step) bool { return s.Name == "gemini" }); at >= 0 {
-		notes := steps[at].Notes
-		return &prompt{Sent: true, Model: notes["model"], Instruction: notes["instruction"], Text: notes["prompt"], Failed: notes["error"]}
+func (p *playground) promptOf(e *expense.Expense, steps []step) *prompt {
+	call := slices.IndexFunc(steps, func(s step) bool { return s.Name == "gemini" })
+	if call >= 0 {
+		notes := steps[call].Notes
+		return &prompt{
+			Sent:        true,
+			Model:       notes["model"],
+			Instruction: notes["instruction"],
+			Text:        notes["prompt"],
+			Failed:      notes["error"],
+		}
 	}
-	if record.Review == nil || p.service.Advisor != nil {
+	if e.Review == nil || p.service.Advisor != nil {
 		return nil
 	}
-	request := risk.Request(record, p.service.Policy, p.model)
+	request := risk.Request(e, p.service.Policy, p.model)
 	return &prompt{Model: request.Model, Instruction: request.Instruction, Text: request.Turns[0].Text.String()}
 }
 
@@ -128,17 +140,20 @@ func (p *playground) decide(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := page.ReadForm(w, r); err != nil {
+	decision, err := page.ReadDecision(w, r)
+	if err != nil {
 		return err
 	}
-	_, refusal := p.service.Decide(r.Context(), sent.expense, page.Posted(r))
+	_, refusal := p.service.Decide(r.Context(), sent.expense, decision)
 	if refusal == nil {
 		return page.SeeOther(w, r, sent.path())
 	}
 	data, err := p.runData(r)
-	if err == nil {
-		data.Choice.Keep(page.Posted(r))
-		p.pages.Render(w, r, view("run", data).Undecided(r.Context(), refusal))
+	if err != nil {
+		return err
 	}
-	return err
+	data.Choice.Keep(decision)
+	refused := view("run", data).Undecided(r.Context(), data.Choice.Record, refusal)
+	p.pages.Render(w, r, refused)
+	return nil
 }

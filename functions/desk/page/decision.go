@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"net/http"
+	"strconv"
 
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
@@ -10,13 +11,12 @@ import (
 	"example.com/comptoir/shared/screen"
 )
 
-// Choice is an expense with what one person may do about it.
+// Choice is what one person may read of an expense, and what they may do about it.
+// Beside the Record it holds nothing that follows from the review.
 type Choice struct {
 	*expense.Record
-	Person string
 	// NoApproval and NoRejection say why the person may not, or are empty.
 	NoApproval, NoRejection string
-	Flagged                 bool
 	TwoApprovers            bool
 
 	// Action is where the decision is posted. Verdict and Notes are those of an
@@ -26,35 +26,76 @@ type Choice struct {
 	Notes   screen.Text
 }
 
-// Choose asks the service what the caller may do about an expense.
-func Choose(ctx context.Context, service *expense.Service, r *expense.Expense) Choice {
+// Choose asks the service what the caller may read of an expense, and do about it.
+func Choose(ctx context.Context, service *expense.Service, e *expense.Expense) Choice {
 	person := identity.Caller(ctx)
-	refusal := func(verdict expense.Verdict) string {
-		if err := service.MayDecide(person, verdict, r); err != nil {
-			return Sentence(fault.Of(err).Message)
+	whyNot := func(verdict expense.Verdict) string {
+		err := service.MayDecide(person, verdict, e)
+		switch {
+		case err == nil:
+			return ""
+		case e.Status == expense.Invalid:
+			return "An invalid expense cannot be decided."
+		case !service.Roles.IsReviewer(person):
+			return "A reviewer will decide this expense."
 		}
-		return ""
+		return Sentence(fault.Of(err).Message)
 	}
-	return Choice{Record: service.Show(person, r), Flagged: r.Flagged(), Person: person, NoApproval: refusal(expense.Approve), NoRejection: refusal(expense.Reject), TwoApprovers: service.ApproversNeeded(r) > 1}
+	return Choice{
+		Record:       service.Show(person, e),
+		NoApproval:   whyNot(expense.Approve),
+		NoRejection:  whyNot(expense.Reject),
+		TwoApprovers: e.Status == expense.Pending && service.ApproversNeeded(e) > 1,
+	}
 }
 
-// Posted returns the decision in a form that ReadForm has read.
-func Posted(r *http.Request) expense.Decision {
-	return expense.Decision{By: identity.Caller(r.Context()), Verdict: expense.Verdict(r.PostFormValue("decision")), Notes: r.PostFormValue("notes")}
+// ReadDecision returns the caller's decision from a posted form.
+func ReadDecision(w http.ResponseWriter, r *http.Request) (expense.Decision, error) {
+	if err := ReadForm(w, r); err != nil {
+		return expense.Decision{}, err
+	}
+	revision, err := ParseRevision(r.PostFormValue("revision"))
+	if err != nil {
+		return expense.Decision{}, err
+	}
+	return expense.Decision{
+		By:       identity.Caller(r.Context()),
+		Verdict:  expense.Verdict(r.PostFormValue("decision")),
+		Notes:    r.PostFormValue("notes"),
+		Revision: revision,
+	}, nil
 }
 
-// Keep puts back what was typed for a decision that was refused, if there was one.
+// ParseRevision reads the hidden field that says which revision a page showed. With
+// none it returns 0, which the service takes for the first.
+func ParseRevision(text string) (int, error) {
+	if text == "" {
+		return 0, nil
+	}
+	revision, err := strconv.Atoi(text)
+	if err != nil {
+		return 0, fault.New(fault.Invalid, "the revision must be a whole number")
+	}
+	return revision, nil
+}
+
+// Keep puts back what was typed for a decision that was refused.
 func (c *Choice) Keep(decision expense.Decision) {
-	c.Verdict, c.Notes = decision.Verdict, screen.Redact(decision.Notes)
+	c.Verdict = decision.Verdict
+	c.Notes = screen.Redact(decision.Notes)
 }
 
-// Undecided is Refused for a decision.
-func (v View) Undecided(ctx context.Context, err error) View {
-	switch kind := fault.Of(err).Kind; {
-	case kind == fault.Conflict:
-		return v.Refused(ctx, "Someone else decided first, so your decision was not recorded", err)
+// Undecided is Refused for a decision, given the expense as it now stands.
+func (v View) Undecided(ctx context.Context, record *expense.Record, err error) View {
+	kind := fault.Of(err).Kind
+	title := "Your decision was not recorded"
+	switch {
+	case kind == fault.Conflict && record.Outcome != nil:
+		title = "Someone else decided first, so your decision was not recorded"
+	case kind == fault.Conflict && record.Status == expense.Pending:
+		title = "The expense has changed, so your decision was not recorded"
 	case kind >= fault.Internal:
-		return v.Refused(ctx, "Your decision could not be confirmed; it is safe to make it again", err)
+		title = "Your decision could not be confirmed; it is safe to make it again"
 	}
-	return v.Refused(ctx, "Your decision was not recorded", err)
+	return v.Refused(ctx, title, err)
 }

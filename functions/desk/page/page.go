@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 
 	"example.com/comptoir/shared/expense"
@@ -22,9 +21,6 @@ import (
 //go:embed *.html assets
 var files embed.FS
 
-const securityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-
 // Set is the frame and the parts, with the templates of some pages.
 type Set struct {
 	service   *expense.Service
@@ -33,8 +29,10 @@ type Set struct {
 
 // NewSet parses the pages in templates/*.html, and panics if one is malformed.
 func NewSet(service *expense.Service, pages fs.FS) *Set {
-	common := template.Must(template.New("").Option("missingkey=zero").Funcs(functions(service)).ParseFS(files, "*.html"))
-	return &Set{service, template.Must(common.ParseFS(pages, "templates/*.html"))}
+	templates := template.New("").Funcs(functions(service))
+	template.Must(templates.ParseFS(files, "*.html"))
+	template.Must(templates.ParseFS(pages, "templates/*.html"))
+	return &Set{service, templates}
 }
 
 // View is one page to show.
@@ -59,13 +57,6 @@ type Notice struct {
 
 // Link is somewhere to go. Key is its keyboard shortcut, if it has one.
 type Link struct{ Label, Path, Key string }
-
-// Refused returns the view with err's status, and a notice that explains it.
-func (v View) Refused(ctx context.Context, title string, err error) View {
-	known := fault.Report(ctx, err)
-	v.Status, v.Notice = int(known.Kind), &Notice{Failed: true, Title: title, Text: Sentence(known.Message)}
-	return v
-}
 
 // Slot is what the wiring may add to the head of every page.
 type Slot struct {
@@ -94,7 +85,12 @@ type frame struct {
 func (f frame) Navigation() []Link {
 	links := []Link{{"My expenses", "/expenses", "e"}}
 	if f.Reviewer {
-		links = []Link{{"Queue", "/", "q"}, {"Expenses", "/expenses", "e"}, {"Overview", "/overview", "o"}, {"Export", "/export", ""}}
+		links = []Link{
+			{"Queue", "/", "q"},
+			{"Expenses", "/expenses", "e"},
+			{"Overview", "/overview", "o"},
+			{"Export", "/export", ""},
+		}
 	}
 	return append(links, f.Links...)
 }
@@ -117,62 +113,4 @@ func (s *Set) Render(w http.ResponseWriter, r *http.Request, view View) {
 	w.Header().Set("Content-Length", strconv.Itoa(page.Len()))
 	w.WriteHeader(cmp.Or(view.Status, http.StatusOK))
 	_, _ = page.WriteTo(w)
-}
-
-// Handle shows a handler's error as a page of its own.
-func (s *Set) Handle(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		err := handle(w, r)
-		if err == nil {
-			return
-		}
-		known, title := fault.Report(r.Context(), err), "That did not work"
-		switch {
-		case known.Kind == fault.NotFound:
-			title = "Not found"
-		case known.Kind == fault.Forbidden:
-			title = "Not allowed"
-		case known.Kind >= fault.Internal:
-			title = "The desk is unavailable"
-		}
-		s.Render(w, r, View{Name: "error", Title: title, Status: int(known.Kind), Data: known})
-	}
-}
-
-// Secure keeps what next sends out of caches and frames, and lets a page load
-// nothing but the desk's own files.
-func Secure(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", securityPolicy)
-		header.Set("Cache-Control", "no-store")
-		header.Set("Referrer-Policy", "same-origin")
-		header.Set("X-Content-Type-Options", "nosniff")
-		next.ServeHTTP(w, r)
-	})
-}
-
-// maxForm holds the longest description with every byte escaped.
-const maxForm = 256 << 10
-
-// ReadForm parses a posted form of bounded size, with plain line ends.
-func ReadForm(w http.ResponseWriter, r *http.Request) error {
-	r.Body = http.MaxBytesReader(w, r.Body, maxForm)
-	if err := r.ParseForm(); fault.Is(err, fault.TooLarge) {
-		return err
-	} else if err != nil {
-		return fault.New(fault.Malformed, "the form could not be read")
-	}
-	for _, values := range r.PostForm {
-		for i, value := range values {
-			values[i] = strings.ReplaceAll(value, "\r\n", "\n")
-		}
-	}
-	return nil
-}
-
-// SeeOther sends the browser on, so that reloading posts nothing again.
-func SeeOther(w http.ResponseWriter, r *http.Request, path string) error {
-	http.Redirect(w, r, path, http.StatusSeeOther)
-	return nil
 }

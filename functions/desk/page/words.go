@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"html/template"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -11,14 +12,20 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/expense/report"
-	"example.com/comptoir/shared/money"
 )
 
 func functions(service *expense.Service) template.FuncMap {
 	return template.FuncMap{
-		"asset": assetPath, "capital": Capital, "sentence": Sentence, "initials": initials, "step": step,
-		"number": Number, "count": count, "day": day, "span": Span,
-		"reviews": service.Roles.IsReviewer, "maxNotes": func() int { return expense.MaxNotes },
+		"asset":    assetPath,
+		"capital":  Capital,
+		"sentence": Sentence,
+		"initials": initials,
+		"step":     step,
+		"number":   Number,
+		"count":    count,
+		"day":      day,
+		"span":     Span,
+		"maxNotes": func() int { return expense.MaxNotes },
 		"guidance": func(id string) string { return guidance(service.Policy, id) },
 		"when":     func(at time.Time) string { return at.In(service.Policy.Zone).Format("2 Jan 2006, 15:04 MST") },
 		"since":    func(at time.Time) string { return Span(service.Now().Sub(at)) },
@@ -40,7 +47,15 @@ func Sentence(message string) string { return Capital(strings.TrimSuffix(message
 
 // Number writes a count for people to read: 12,500.
 func Number(n int64) string {
-	return strings.TrimSuffix(money.Amount{Value: money.Number(n) * money.One}.Grouped(), ".00")
+	text := strconv.FormatInt(n, 10)
+	firstDigit := 0
+	if n < 0 {
+		firstDigit = 1
+	}
+	for at := len(text) - 3; at > firstDigit; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
 }
 
 // count shows that counting stops at report.MaxCount.
@@ -74,11 +89,11 @@ func day(date string) string {
 
 func initials(person any) string {
 	name, _, _ := strings.Cut(fmt.Sprint(person), "@")
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
 	letters := ""
-	for i, word := range strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if first, _ := utf8.DecodeRuneInString(word); i < 2 {
-			letters += string(unicode.ToUpper(first))
-		}
+	for _, word := range words[:min(len(words), 2)] {
+		first, _ := utf8.DecodeRuneInString(word)
+		letters += string(unicode.ToUpper(first))
 	}
 	if letters == "" {
 		return "#"

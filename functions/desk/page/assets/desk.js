@@ -38,13 +38,39 @@ function shortcut(key) {
   return target && (() => activate(target));
 }
 
+/**
+ * Ctrl+Enter sends a form from one of its fields. It is the chord that rejects, so
+ * it never sends a form that approves: plain Enter in the note does.
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement} target
+ */
+function onEnter(event, target) {
+  const form = target.closest("form");
+  if (!form || target.matches("a")) return;
+  const chord = event.ctrlKey || event.metaKey;
+  const approves = form.matches("[data-approves]");
+  if (approves && (chord || event.repeat)) {
+    event.preventDefault();
+    return;
+  }
+  const plain = !chord && !event.shiftKey && !event.altKey;
+  const sends = approves ? plain : chord;
+  if (sends && target.matches(fields)) {
+    event.preventDefault();
+    form.requestSubmit();
+  }
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { target } = event;
   if (event.isComposing || !(target instanceof HTMLElement) || target.closest("dialog[open]")) return;
+  if (event.key === "Enter") {
+    onEnter(event, target);
+    return;
+  }
   if (target.matches(fields)) {
     if (event.key === "Escape") target.blur();
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) target.closest("form")?.requestSubmit();
     return;
   }
   const held = event.repeat && !"jk".includes(event.key);
@@ -77,7 +103,9 @@ function offerSelection() {
     approve.disabled = count === 0;
     approve.textContent = count ? `Approve ${count} selected` : "Approve selected";
   };
-  every.addEventListener("change", () => boxes.forEach((box) => (box.checked = every.checked)));
+  every.addEventListener("change", () => {
+    for (const box of boxes) box.checked = every.checked;
+  });
   every.form?.addEventListener("change", update);
   every.parentElement?.removeAttribute("hidden");
   addEventListener("pageshow", update);
@@ -88,7 +116,9 @@ function offerSelection() {
 // own Approve button under the pointer.
 function ignoreSecondClicks() {
   for (const button of all("[data-once] button", HTMLButtonElement)) {
-    button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+    button.addEventListener("click", (event) => {
+      if (event.detail > 1) event.preventDefault();
+    });
   }
 }
 

@@ -1,0 +1,41 @@
+package desk
+
+import (
+	"net/http"
+
+	"example.com/comptoir/functions/desk/page"
+	"example.com/comptoir/shared/fault"
+)
+
+// decide records a decision and leads to the next expense. If the decision is
+// refused, it shows the same expense with the reason and the notes that were typed.
+func (s site) decide(w http.ResponseWriter, r *http.Request) error {
+	decision, err := page.ReadDecision(w, r)
+	if err != nil {
+		return err
+	}
+	ctx, id := r.Context(), r.PathValue("id")
+	// Once it is decided, the expense no longer marks the reviewer's place.
+	nextPath, nextPlace := s.after(ctx, id, placeOf(r))
+	_, refusal := s.service.Decide(ctx, id, decision)
+	if refusal == nil {
+		return page.SeeOther(w, r, nextPlace.Link(nextPath, decidedParam, id))
+	}
+
+	data, err := s.expenseData(r)
+	if err != nil {
+		return err
+	}
+	data.Keep(decision)
+	view := data.view().Undecided(ctx, data.Record, refusal)
+	if fault.Is(refusal, fault.Conflict) {
+		view.Notice.Link = page.Link{Label: "Next expense", Path: nextPlace.Link(nextPath)}
+	}
+	s.Render(w, r, view)
+	return nil
+}
+
+func (s site) skip(w http.ResponseWriter, r *http.Request) error {
+	nextPath, nextPlace := s.after(r.Context(), r.PathValue("id"), placeOf(r))
+	return page.SeeOther(w, r, nextPlace.Link(nextPath))
+}

@@ -1,0 +1,53 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/store"
+)
+
+// Refused returns the view with err's status, and a notice that explains it.
+func (v View) Refused(ctx context.Context, title string, err error) View {
+	known := fault.Report(ctx, err)
+	v.Status = int(known.Kind)
+	v.Notice = &Notice{Failed: true, Title: title, Text: Sentence(known.Message)}
+	return v
+}
+
+// Handle shows a handler's error as a page of its own.
+func (s *Set) Handle(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := handle(w, r); err != nil {
+			s.Render(w, r, errorView(r.Context(), err))
+		}
+	}
+}
+
+type errorData struct {
+	Message string
+	// Temporary says that the same request may work later.
+	Temporary bool
+}
+
+func errorView(ctx context.Context, err error) View {
+	known := fault.Report(ctx, err)
+	_, unreadable := store.Unreadable(err)
+	title := "That did not work"
+	switch {
+	case known.Kind == fault.NotFound:
+		title = "Not found"
+	case known.Kind == fault.Forbidden:
+		title = "Not allowed"
+	case unreadable:
+		title = "This cannot be read"
+	case errors.Is(err, store.ErrUpgrading):
+		title = "The desk is waiting for an upgrade"
+	case known.Kind >= fault.Internal:
+		title = "The desk is unavailable"
+	}
+	data := errorData{Message: known.Message, Temporary: known.Kind >= fault.Internal && !unreadable}
+	return View{Name: "error", Title: title, Status: int(known.Kind), Data: data}
+}

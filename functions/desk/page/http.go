@@ -1,0 +1,51 @@
+package page
+
+import (
+	"net/http"
+	"strings"
+
+	"example.com/comptoir/shared/fault"
+)
+
+const securityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// Secure keeps what next sends out of caches and frames, and lets a page load
+// nothing but the desk's own files.
+func Secure(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", securityPolicy)
+		header.Set("Cache-Control", "no-store")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("X-Content-Type-Options", "nosniff")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// maxForm holds the longest description with every byte escaped.
+const maxForm = 256 << 10
+
+// ReadForm parses a posted form of bounded size, with plain line ends.
+func ReadForm(w http.ResponseWriter, r *http.Request) error {
+	r.Body = http.MaxBytesReader(w, r.Body, maxForm)
+	err := r.ParseForm()
+	if fault.Is(err, fault.TooLarge) {
+		return err
+	}
+	if err != nil {
+		return fault.New(fault.Malformed, "the form could not be read")
+	}
+	for _, values := range r.PostForm {
+		for i, value := range values {
+			values[i] = strings.ReplaceAll(value, "\r\n", "\n")
+		}
+	}
+	return nil
+}
+
+// SeeOther sends the browser on, so that reloading posts nothing again.
+func SeeOther(w http.ResponseWriter, r *http.Request, path string) error {
+	http.Redirect(w, r, path, http.StatusSeeOther)
+	return nil
+}
