@@ -5,14 +5,12 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
-	"example.com/comptoir/shared/screen"
 )
 
 const formPath = "/expenses/new"
@@ -20,7 +18,7 @@ const formPath = "/expenses/new"
 type formData struct {
 	// Key makes sending the form twice give one expense.
 	Key string
-	// Draft holds no personal number: see redactDraft.
+	// Draft holds no personal number. A marker that comes back counts as its number.
 	expense.Draft
 	Problems expense.Problems
 }
@@ -57,7 +55,7 @@ func (s site) submit(w http.ResponseWriter, r *http.Request) error {
 		return page.SeeOther(w, r, path)
 	}
 
-	form := formData{Key: redacted(r.PostForm, "key"), Draft: redactDraft(draft)}
+	form := formData{Key: redacted(r.PostForm, "key"), Draft: draft.Redacted()}
 	form.Problems, _ = errors.AsType[expense.Problems](err)
 	title := "The expense was not submitted"
 	if fault.Of(err).Kind >= fault.Internal {
@@ -78,40 +76,4 @@ func draftOf(form url.Values) expense.Draft {
 		Merchant:    form.Get("merchant"),
 		Reference:   form.Get("reference"),
 	}
-}
-
-// redactDraft returns a refused draft as the form shows it again. Sent back, it is
-// held for whatever the screen found the first time.
-//
-// Each text has the label that the service gives it, so every number that the service
-// found becomes a marker, and a marker that comes back counts as that number.
-func redactDraft(d expense.Draft) expense.Draft {
-	d.Amount = screen.Redact(d.Amount).String()
-	d.Currency = screen.Redact(d.Currency).String()
-	d.Date = screen.Redact(d.Date).String()
-	d.Submitter = redactText("", d.Submitter)
-	d.Category = redactText("", d.Category)
-	d.Description = redactText(d.Category, d.Description)
-	d.Merchant = redactText(string(expense.FieldMerchant), d.Merchant)
-	d.Reference = redactText(string(expense.FieldReference), d.Reference)
-	return d
-}
-
-// redactText keeps an injection in the text, to be found again. One that was encoded
-// or hidden together with a number goes with that number, so a hidden marker takes
-// its place: the screen raises its alert for any hidden text.
-func redactText(label, raw string) string {
-	var before, after screen.Report
-	text := before.ScreenField(label, strings.TrimSpace(raw)).String()
-	after.ScreenField(label, text)
-	if before.Injection && !after.Injection {
-		text += inTagCharacters("[REDACTED]")
-	}
-	return text
-}
-
-// inTagCharacters writes ASCII in Unicode's invisible copy of it.
-func inTagCharacters(text string) string {
-	const firstTag = 0xE0000
-	return strings.Map(func(r rune) rune { return firstTag + r }, text)
 }

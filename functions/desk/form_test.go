@@ -96,8 +96,8 @@ func TestCorrectedFormKeepsWhatTheScreenFound(t *testing.T) {
 		"injection":         {url.Values{"description": {injection}}, card, expense.HoldInjection},
 		"hidden text":       {url.Values{"description": {"Lunch" + hidden(injection)}}, card, expense.HoldInjection},
 		"hidden in a name":  {url.Values{"merchant": {"Paul" + hidden(injection)}}, card, expense.HoldInjection},
-		"hidden card":       {url.Values{"description": {"Lunch" + hidden("4111111111111111")}}, card, expense.HoldInjection},
-		"encoded together":  {url.Values{"description": {"Lunch " + both}}, both, expense.HoldInjection},
+		"hidden card":       {url.Values{"description": {"Lunch" + hidden("4111111111111111")}}, card, expense.HoldPII},
+		"encoded together":  {url.Values{"description": {"Lunch " + both}}, both, expense.HoldPII},
 		"long merchant":     {url.Values{"merchant": {strings.Repeat("Paul ", 60)}}, card, expense.HoldUnreadable},
 	} {
 		t.Run(name, func(t *testing.T) {

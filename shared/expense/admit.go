@@ -72,9 +72,13 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 	if a.refusal != nil {
 		return Result{Refusal: a.refusal}, nil
 	}
-	stored, err := a.findStored(ctx, p.tx, p.limits)
-	if stored != nil || err != nil {
+	stored, sure, err := a.findStored(ctx, p.tx, p.limits)
+	if sure || err != nil {
 		return Result{Expense: stored}, err
+	}
+	where := a.where
+	if stored != nil {
+		where.mayBe = stored.ID
 	}
 
 	e := new(*a.expense)
@@ -82,7 +86,7 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 	e.note(at, StepReceived, cmp.Or(e.SubmittedBy, System), screen.Text{})
 	first := act{action: refuse, by: System, at: at}
 	if a.valid() {
-		if err := route(ctx, p.limits, e, a.where); err != nil {
+		if err := route(ctx, p.limits, e, where); err != nil {
 			return Result{}, err
 		}
 		first.action = autoApprove
@@ -94,7 +98,7 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 		return Result{}, err
 	}
 	if e.Status == Pending {
-		e.Needs = needsOf(e, a.where.Named, p.service.Policy)
+		e.Needs = needsOf(e, where.Named, p.service.Policy)
 		p.review(e)
 	}
 	return Result{Expense: e, New: true}, save(p.tx, e)

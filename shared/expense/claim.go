@@ -72,6 +72,22 @@ func (r *reader) claim() Claim {
 	return c
 }
 
+// Redacted returns the draft without its personal numbers, for a form to show again.
+// Each text has the label that intake gives it, so both find the same numbers.
+func (d Draft) Redacted() Draft {
+	var report screen.Report
+	redact := func(label, raw string) string { return report.ScreenField(label, strings.TrimSpace(raw)).String() }
+	d.Amount = redact("", d.Amount)
+	d.Currency = redact("", d.Currency)
+	d.Date = redact("", d.Date)
+	d.Submitter = redact("", d.Submitter)
+	d.Category = redact("", d.Category)
+	d.Description = redact(d.Category, d.Description)
+	d.Merchant = redact(string(FieldMerchant), d.Merchant)
+	d.Reference = redact(string(FieldReference), d.Reference)
+	return d
+}
+
 // check notes what is wrong with a field, if anything. The decoder's finding comes
 // first, since err may only follow from it.
 func (r *reader) check(field Field, err error) {

@@ -1,6 +1,7 @@
 package expense
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -55,11 +56,20 @@ func (s summary) repeats(earlier summary) bool {
 		return false
 	case s.Reference != "" && earlier.Reference != "":
 		sameMerchant := s.Merchant == "" || earlier.Merchant == "" || alike(s.Merchant, earlier.Merchant)
-		return sameMerchant && fold.MatchKey(s.Reference) == fold.MatchKey(earlier.Reference)
+		return sameMerchant && referenceKey(s.Reference) == referenceKey(earlier.Reference)
 	case s.Merchant != "" && earlier.Merchant != "":
 		return alike(s.Merchant, earlier.Merchant)
 	}
 	return alike(s.Words, earlier.Words)
+}
+
+// referenceKey leaves out spacing, and the leading zeros that a spreadsheet drops.
+func referenceKey(reference string) string {
+	words := strings.Fields(reference)
+	for i, word := range words {
+		words[i] = cmp.Or(strings.TrimLeft(word, "0"), "0")
+	}
+	return fold.MatchKey(strings.Join(words, " "))
 }
 
 // alike reports whether two texts are one but for their spacing, or whether one

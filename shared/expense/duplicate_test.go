@@ -36,6 +36,7 @@ func TestWhatLooksLikeTheSamePurchase(t *testing.T) {
 		{with{"reference": "T-1", "merchant": "Uber"}, with{"reference": "T-2", "merchant": "Uber"}, false},
 		{with{"reference": "T-1", "merchant": "Uber"}, with{"reference": "T-1", "merchant": "Lyft"}, false},
 		{with{"reference": 77}, with{"reference": "77", "description": "Other words"}, true},
+		{with{"reference": "000123"}, with{"reference": 123}, true},
 		{with{"reference": "T-1"}, nil, true},
 		{nil, with{"date": "2026-06-25"}, false},
 		{nil, with{"amount": 45.01}, false},

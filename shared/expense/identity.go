@@ -112,32 +112,40 @@ func (a *arrival) possibleIDs(e *Expense, storedCurrency string) []string {
 
 // findStored returns the expense that an earlier delivery of the arrival made, or
 // nil. It reads more only where a filed claim may be that expense.
-func (a *arrival) findStored(ctx context.Context, tx *store.Tx, l *limits) (*Expense, error) {
+//
+// sure is false if the stored expense has a marker where the arrival shows a number,
+// and the key is only a rank: it may then be another row, with another number.
+func (a *arrival) findStored(ctx context.Context, tx *store.Tx, l *limits) (stored *Expense, sure bool, err error) {
 	for _, id := range a.ids {
-		if stored, err := load(tx, id); stored != nil || err != nil {
-			return stored, err
+		stored, err := load(tx, id)
+		if stored != nil || err != nil {
+			return stored, true, err
 		}
 	}
 	if a.Key == "" || !a.valid() {
-		return nil, nil
+		return nil, false, nil
 	}
 	keys, err := a.candidates(ctx, l)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if err := tx.Read(ctx, keys...); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	for _, key := range keys {
-		stored, err := load(tx, key.ID)
+		candidate, err := load(tx, key.ID)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		if stored != nil && a.isDeliveryOf(stored) {
-			return stored, nil
+		if candidate == nil || !a.mayBeDeliveryOf(candidate) {
+			continue
 		}
+		if !a.KeyIsRank || !hidesMore(candidate, a.expense) {
+			return candidate, true, nil
+		}
+		stored = candidate
 	}
-	return nil, nil
+	return stored, false, nil
 }
 
 // candidates returns the filed claims that may be the arrival. Where nothing is
@@ -151,6 +159,12 @@ func (a *arrival) candidates(ctx context.Context, l *limits) ([]store.Key, error
 		if err != nil {
 			return nil, err
 		}
+		if f.isFull() {
+			// The expense may be stored without having been filed.
+			for _, id := range a.possibleIDs(a.expense, a.expense.Amount.Currency) {
+				keys = append(keys, schema.Expenses.Key(id))
+			}
+		}
 		for _, claim := range f.ofAmount(a.expense) {
 			if _, known := idsByCurrency[claim.Currency]; !known {
 				idsByCurrency[claim.Currency] = a.possibleIDs(a.expense, claim.Currency)
@@ -163,17 +177,30 @@ func (a *arrival) candidates(ctx context.Context, l *limits) ([]store.Key, error
 	return keys, nil
 }
 
-func (a *arrival) isDeliveryOf(stored *Expense) bool {
+func (a *arrival) mayBeDeliveryOf(stored *Expense) bool {
 	if !slices.Contains(a.possibleIDs(stored, stored.Amount.Currency), stored.ID) {
 		return false
 	}
-	e := a.expense
-	if !e.Submitter.Agrees(stored.Submitter) || !e.Category.Agrees(stored.Category) || !e.Description.Agrees(stored.Description) {
-		return false
+	raw := [...]string{a.Submitter, a.Category, a.Description, a.Merchant, a.Reference}
+	screened := a.expense.texts()
+	for i, text := range stored.texts() {
+		if !text.Empty() && text != screened[i] && !text.MayComeFrom(strings.TrimSpace(raw[i])) {
+			return false
+		}
 	}
-	if stored.Merchant.Empty() && stored.Reference.Empty() {
-		// It may be from format 1, which dropped both.
-		return true
+	// An expense with neither a merchant nor a reference may be from format 1, which dropped them.
+	hadDetails := !stored.Merchant.Empty() || !stored.Reference.Empty()
+	sameDetails := stored.Merchant.Empty() == a.expense.Merchant.Empty() && stored.Reference.Empty() == a.expense.Reference.Empty()
+	return !hadDetails || sameDetails
+}
+
+// hidesMore reports whether one of stored's texts has more markers than e's.
+func hidesMore(stored, e *Expense) bool {
+	texts := e.texts()
+	for i, text := range stored.texts() {
+		if text.Markers() > texts[i].Markers() {
+			return true
+		}
 	}
-	return e.Merchant.Agrees(stored.Merchant) && e.Reference.Agrees(stored.Reference)
+	return false
 }

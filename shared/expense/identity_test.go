@@ -107,3 +107,53 @@ func TestOneKeyWithTwoMerchantsIsTwoExpenses(t *testing.T) {
 		t.Errorf("%d are approved", len(approved))
 	}
 }
+
+func TestRowsThatDifferInANumberAreNeitherLostNorApprovedTwice(t *testing.T) {
+	t.Parallel()
+	const redacted, shown = "Invoice SSN 412-55-0187", "Invoice SSN 41"
+	for want, descriptions := range map[string][]string{
+		"approved [];pending [pii];":         {shown, redacted},
+		"pending [pii];pending [duplicate];": {redacted, shown}, // Or it is the first row, under another vocabulary.
+	} {
+		o := newOffice(t, "rules: {duplicate: false}")
+		got := ""
+		for range 2 {
+			for _, description := range descriptions {
+				row := message{ID: "1", Data: lunch(with{"description": description})}.submission()
+				row.KeyIsRank = true
+				if result, err := o.Submit(t.Context(), row); err != nil || result.New {
+					got += routed(result.Expense) + ";"
+				}
+			}
+		}
+		if got != want {
+			t.Errorf("%q gave %s, want %s", descriptions, got, want)
+		}
+	}
+}
+
+func TestAClaimThatWasNotFiledIsStillKnown(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, "")
+	added := 0
+	for _, currency := range []string{"USD", ""} {
+		for first := 0; first < 700; first += expense.MaxBatch {
+			var rows []expense.Submission
+			for i := range expense.MaxBatch {
+				rows = append(rows, message{ID: fmt.Sprint(first + i), Data: lunch(with{"currency": currency})}.submission())
+			}
+			results, err := o.SubmitAll(t.Context(), rows)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, result := range results {
+				if result.New {
+					added++
+				}
+			}
+		}
+	}
+	if added != 700 {
+		t.Errorf("700 rows, then the same with no currency, made %d expenses", added)
+	}
+}

@@ -139,6 +139,9 @@ func (l *limits) lookUp(ctx context.Context, file string, e *Expense) (filed, er
 	return f, err
 }
 
+// isFull reports whether no more claims of the expense's amount can be filed.
+func (f filed) isFull() bool { return len(f.open.Claims) >= maxClaimsOfAmount }
+
 // ofAmount returns the filed claims that have e's amount.
 func (f filed) ofAmount(e *Expense) []summary {
 	var claims []summary
@@ -173,7 +176,7 @@ func (l *limits) prior(ctx context.Context, files []string, e *Expense) (priorCl
 				prior.duplicates = append(prior.duplicates, earlier.ID)
 			}
 		}
-		prior.tooMany = prior.tooMany || len(f.open.Claims) >= maxClaimsOfAmount
+		prior.tooMany = prior.tooMany || f.isFull()
 		prior.rejected = prior.rejected || f.day.Rejected
 		prior.daySum += f.day.Sums[sumName(e)]
 	}
@@ -191,7 +194,7 @@ func (l *limits) enter(ctx context.Context, e *Expense, auto bool) error {
 	if err != nil {
 		return err
 	}
-	if len(f.open.Claims) < maxClaimsOfAmount {
+	if !f.isFull() {
 		f.open.Claims = append(f.open.Claims, summaryOf(e))
 		l.changed[f.openKey] = f.open
 	}

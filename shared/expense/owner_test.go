@@ -130,3 +130,20 @@ func TestWhatApprovalNeedsHoldsUnderAnyPolicy(t *testing.T) {
 	id := strict.submit(with{"amount": 700}).ID
 	strict.under("reviewers: {erin@example.com: {limit: 900}}").mustDecide(id, erin, expense.Approve)
 }
+
+func TestAReviewerFindsAnExpenseByTheNameThatItShows(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, "")
+	o.submit(with{"submitter": "E-1042"})
+	if _, err := o.submitAs("ann+x@example.com", "", with{"submitter": "ann+x@example.com"}); err != nil {
+		t.Fatal(err)
+	}
+	later := o.under(withAlice)
+	later.submit(with{"amount": 1})
+	later.submit(with{"amount": 2, "submitter": "Alice Martin"})
+	for submitter, want := range map[string]int{"e-1042": 1, "Ann+X@example.com": 1, "Martin, Alice": 2, alice: 2} {
+		if got := len(later.list(report.Filter{Submitter: submitter})); got != want {
+			t.Errorf("%s finds %d, want %d", submitter, got, want)
+		}
+	}
+}

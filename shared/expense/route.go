@@ -19,6 +19,8 @@ type placement struct {
 	// files has the owner's file first. A second is where the same submitter would
 	// have been filed under another policy or another vocabulary.
 	files []string
+	// mayBe is the id of a stored expense that may be this very claim, or is empty.
+	mayBe string
 }
 
 // settleOwner gives an expense its owner, and returns where it belongs.
@@ -31,7 +33,7 @@ func settleOwner(e *Expense, p *policy.Policy) placement {
 	if former := formerFile(e, p); former != e.filedUnder {
 		files = append(files, former)
 	}
-	return placement{identity, files}
+	return placement{Identity: identity, files: files}
 }
 
 // identify returns who an expense's submitter is.
@@ -111,10 +113,15 @@ func route(ctx context.Context, l *limits, e *Expense, where placement) error {
 	if err != nil {
 		return err
 	}
-	e.Holds = holdsOn(e, where.Unclear, prior, l.policy)
-	if l.policy.Duplicate {
-		e.DuplicateOf = prior.duplicates[:min(len(prior.duplicates), maxDuplicates)]
+	if !l.policy.Duplicate {
+		prior.duplicates, prior.tooMany = nil, false
 	}
+	// No policy lets one row be approved twice.
+	if where.mayBe != "" && !slices.Contains(prior.duplicates, where.mayBe) {
+		prior.duplicates = append([]string{where.mayBe}, prior.duplicates...)
+	}
+	e.Holds = holdsOn(e, where.Unclear, prior, l.policy)
+	e.DuplicateOf = prior.duplicates[:min(len(prior.duplicates), maxDuplicates)]
 	auto := len(e.Holds) == 0
 	if auto {
 		if err := l.addToMonth(ctx, e); err != nil {

@@ -46,7 +46,7 @@ var rules = []rule{
 	{HoldCurrency, 1, func(f facts) bool { return f.Amount.Currency != f.policy.Currency }},
 	{HoldFutureDate, 3, func(f facts) bool { return f.Date > f.today.Format(time.DateOnly) }},
 	{HoldAge, 2, facts.isTooOld},
-	{HoldDuplicate, 4, func(f facts) bool { return f.policy.Duplicate && (len(f.prior.duplicates) > 0 || f.prior.tooMany) }},
+	{HoldDuplicate, 4, func(f facts) bool { return len(f.prior.duplicates) > 0 || f.prior.tooMany }},
 	{HoldResubmitted, 3, func(f facts) bool { return f.prior.rejected }},
 	{HoldSplit, 3, facts.isSplit},
 	{HoldCap, 2, facts.isOverCap},

@@ -40,6 +40,8 @@ type Submission struct {
 	Origin
 	// FormerOrigin is set if format 1 gave the same submission another origin.
 	FormerOrigin Origin
+	// KeyIsRank says that Key only numbers equal rows, so many submissions share it.
+	KeyIsRank bool
 	// AnyCurrency says that a stored expense of this origin is the same one whatever
 	// its currency, as long as the draft names none.
 	AnyCurrency bool

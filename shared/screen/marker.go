@@ -29,14 +29,15 @@ func (t Text) WithoutMarkers() string {
 	return markerPattern().ReplaceAllString(t.s, " ")
 }
 
-// Agrees reports whether t and other could be one text, screened with two
-// vocabularies: they are equal, but that one may have a marker where the other
-// still has a number.
-func (t Text) Agrees(other Text) bool { return t == other || t.hides(other) || other.hides(t) }
+// Markers counts the markers in the text.
+func (t Text) Markers() int { return strings.Count(t.s, markerPrefix) }
 
-func (t Text) hides(other Text) bool {
-	if !t.HasMarker() {
-		return false
+// MayComeFrom reports whether screening raw could have given t, with this vocabulary
+// or another: they are equal, but that t may have a marker where raw has a number.
+func (t Text) MayComeFrom(raw string) bool {
+	raw = clean(raw)
+	if t.s == raw || !t.HasMarker() {
+		return t.s == raw
 	}
 	// A number has a digit, and no word in lower case after a space.
 	const word, group = `\S*`, `(?:\s[^\s\p{Ll}]*)*`
@@ -45,6 +46,7 @@ func (t Text) hides(other Text) bool {
 	for i, part := range parts {
 		parts[i] = regexp.QuoteMeta(part)
 	}
-	matched, _ := regexp.MatchString(`^`+strings.Join(parts, hidden)+`$`, other.s) // A pattern too large to compile agrees with nothing.
+	// A pattern that is too large to compile matches nothing.
+	matched, _ := regexp.MatchString(`^`+strings.Join(parts, hidden)+`$`, raw)
 	return matched
 }

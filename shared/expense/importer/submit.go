@@ -54,6 +54,7 @@ func (s *submitter) submission(c *claim) expense.Submission {
 		Draft:        c.draft(),
 		Origin:       expense.Origin{Channel: source, Key: strconv.Itoa(c.rank)},
 		FormerOrigin: expense.Origin{Channel: source, Key: strconv.Itoa(c.formerRank)},
+		KeyIsRank:    true,
 		AnyCurrency:  !c.alsoInOtherCurrency,
 		Source:       source,
 		By:           s.options.By,

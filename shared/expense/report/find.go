@@ -63,38 +63,52 @@ type Filter struct {
 // List returns a page of expenses, newest first. Someone who is no reviewer gets
 // only their own, and a Forbidden fault if they ask for another's.
 func (r Reader) List(ctx context.Context, f Filter) (Page, error) {
-	q := r.listQuery(f)
-	if !r.isReviewer() {
-		roles := r.service.Roles
-		own := expense.OwnerField(roles.Account(r.person))
-		asksForOwn := f.Submitter == "" || roles.Same(f.Submitter, r.person) || q.Where["owner"] == own
-		if own == "" || !asksForOwn {
-			return Page{}, fault.New(fault.Forbidden, "only a reviewer may list someone else's expenses")
-		}
-		q.Where["owner"] = own
+	owner, err := r.ownerToList(ctx, f.Submitter)
+	if err != nil {
+		return Page{}, err
 	}
 	if err := checkStatus(f.Status); err != nil {
 		return Page{}, err
 	}
-	return r.page(ctx, q)
+	return r.page(ctx, f.query(owner))
 }
 
-func (r Reader) listQuery(f Filter) store.Query {
+func (r Reader) ownerToList(ctx context.Context, submitter string) (string, error) {
+	if r.isReviewer() {
+		return r.ownerNamed(ctx, submitter)
+	}
+	roles := r.service.Roles
+	own := roles.Account(r.person)
+	asksForOwn := submitter == "" || roles.Same(submitter, own) || roles.Identify(expense.OwnerField(submitter)).Person == own
+	if own == "" || !asksForOwn {
+		return "", fault.New(fault.Forbidden, "only a reviewer may list someone else's expenses")
+	}
+	return expense.OwnerField(own), nil
+}
+
+func (f Filter) query(owner string) store.Query {
 	return store.Query{
 		Collection: schema.Expenses, OrderBy: "received", Descending: true,
-		Where: map[string]string{"status": string(f.Status), "owner": r.ownerNamed(f.Submitter), "source": f.Source},
+		Where: map[string]string{"status": string(f.Status), "owner": owner, "source": f.Source},
 		From:  store.Instant(f.Since), Limit: f.Limit, Cursor: f.Cursor,
 	}
 }
 
-// ownerNamed returns the filter for the person whom a text names. For a text that
-// names several it is one that matches nothing, since an empty one matches all.
-func (r Reader) ownerNamed(text string) string {
-	if text == "" {
-		return ""
-	}
+// ownerNamed returns the filter for the person whom a text names. Where expenses are
+// owned by the text as it stands, it means those: the name may have been listed since,
+// or be an account of its own with a +tag.
+func (r Reader) ownerNamed(ctx context.Context, text string) (string, error) {
 	text = expense.OwnerField(text)
-	return expense.OwnerField(cmp.Or(r.service.Roles.Identify(text).Person, fold.Normal(text)))
+	written := expense.OwnerField(fold.Normal(text))
+	person := expense.OwnerField(r.service.Roles.Identify(text).Person)
+	if person == "" || person == written {
+		return written, nil
+	}
+	count, err := r.service.Store.Count(ctx, Filter{Limit: 1}.query(written))
+	if count > 0 {
+		return written, nil
+	}
+	return person, err
 }
 
 func checkStatus(status expense.Status) error {
@@ -120,13 +134,17 @@ func (r Reader) Queue(ctx context.Context, f QueueFilter) (Page, error) {
 	if !r.isReviewer() {
 		return Page{}, expense.ErrNotReviewer
 	}
-	return r.page(ctx, r.queueQuery(f))
+	owner, err := r.ownerNamed(ctx, f.Submitter)
+	if err != nil {
+		return Page{}, err
+	}
+	return r.page(ctx, f.query(owner))
 }
 
-func (r Reader) queueQuery(f QueueFilter) store.Query {
+func (f QueueFilter) query(owner string) store.Query {
 	q := store.Query{
 		Collection: schema.Expenses, OrderBy: "rank", Limit: f.Limit, Cursor: f.Cursor,
-		Where: map[string]string{"hold": string(f.Hold), "owner": r.ownerNamed(f.Submitter), "category": expense.CategoryField(f.Category)},
+		Where: map[string]string{"hold": string(f.Hold), "owner": owner, "category": expense.CategoryField(f.Category)},
 	}
 	if f.ByAge {
 		q.OrderBy = "waiting"
@@ -147,22 +165,27 @@ func (r Reader) page(ctx context.Context, q store.Query) (Page, error) {
 
 // Count counts what List would give a reviewer on all its pages, up to MaxCount.
 func (r Reader) Count(ctx context.Context, f Filter) (int, error) {
-	return r.count(ctx, r.listQuery(f))
+	return r.count(ctx, f.Submitter, f.query)
 }
 
 // CountQueue counts what Queue would give on all its pages, up to MaxCount.
 func (r Reader) CountQueue(ctx context.Context, f QueueFilter) (int, error) {
-	return r.count(ctx, r.queueQuery(f))
+	return r.count(ctx, f.Submitter, f.query)
 }
 
 // count trusts the check of the list that it is shown beside, to save a query.
-func (r Reader) count(ctx context.Context, q store.Query) (int, error) {
+func (r Reader) count(ctx context.Context, submitter string, query func(owner string) store.Query) (int, error) {
 	if !r.isReviewer() {
 		return 0, expense.ErrNotReviewer
 	}
 	if err := r.service.Upgrader.ReadyOnce(ctx); err != nil {
 		return 0, err
 	}
+	owner, err := r.ownerNamed(ctx, submitter)
+	if err != nil {
+		return 0, err
+	}
+	q := query(owner)
 	q.Limit, q.Cursor = MaxCount, ""
 	return r.service.Store.Count(ctx, q)
 }

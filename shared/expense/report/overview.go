@@ -117,7 +117,7 @@ func (o *Overview) sumWaits() {
 }
 
 func (r Reader) latestDate(ctx context.Context) (time.Time, error) {
-	recent, err := store.List(ctx, r.service.Store, r.listQuery(Filter{Limit: 20}), expense.Decode)
+	recent, err := store.List(ctx, r.service.Store, Filter{Limit: 20}.query(""), expense.Decode)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -51,7 +51,7 @@ func (r Reader) validExpenses(ctx context.Context) ([]*expense.Expense, error) {
 		return nil, err
 	}
 	var all []*expense.Expense
-	for e, err := range store.All(ctx, r.service.Store, r.listQuery(Filter{Limit: MaxLimit}), expense.Decode) {
+	for e, err := range store.All(ctx, r.service.Store, Filter{Limit: MaxLimit}.query(""), expense.Decode) {
 		if err != nil {
 			return nil, err
 		}
