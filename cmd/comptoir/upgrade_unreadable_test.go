@@ -44,7 +44,7 @@ func TestListsPassOverUnreadableDocuments(t *testing.T) {
 	wantPrinted(t, stderr, damaged, newer)
 
 	queue := pageText(t, m.serve(entry.ExpenseDesk).URL+"/", daveReviewer)
-	wantPrinted(t, queue, releasedID(t, "duplicate-2"), releasedID(t, "two-approvers"))
+	wantPrinted(t, queue, releasedID(t, "duplicate-2"), releasedID(t, "two-approvers"), damaged, newer)
 }
 
 func TestAnExportThatWouldLackAnUnreadableDocumentFails(t *testing.T) {
