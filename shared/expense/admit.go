@@ -72,16 +72,15 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 	if a.refusal != nil {
 		return Result{Refusal: a.refusal}, nil
 	}
-	stored, sure, err := a.findStored(ctx, p.tx, p.limits)
-	if sure || err != nil {
-		return Result{Expense: stored}, err
+	seen, err := a.lookFor(ctx, p.tx, p.limits)
+	if seen.stored != nil || err != nil {
+		return Result{Expense: seen.stored}, err
 	}
 	where := a.where
-	if stored != nil {
-		where.mayBe = stored.ID
-	}
+	where.mayBe = seen.mayBe
 
 	e := new(*a.expense)
+	e.ID = seen.freeID
 	e.ReceivedAt = at
 	e.note(at, StepReceived, cmp.Or(e.SubmittedBy, System), screen.Text{})
 	first := act{action: refuse, by: System, at: at}
@@ -129,13 +128,13 @@ func (p *pass) markDuplicates(ctx context.Context) error {
 			added = append(added, result.Expense)
 		}
 	}
-	return markRepeated(ctx, p.tx, added, nil)
+	return p.service.markRepeated(ctx, p.limits, added)
 }
 
 // markRepeated flags the pending expenses that later ones repeat, so that neither
-// of a pair can be approved in bulk. prepare, unless it is nil, is called on each
-// before it is changed.
-func markRepeated(ctx context.Context, tx *store.Tx, later []*Expense, prepare func(*Expense) error) error {
+// of a pair can be approved in bulk.
+func (s *Service) markRepeated(ctx context.Context, l *limits, later []*Expense) error {
+	tx := l.tx
 	var keys []store.Key
 	for _, e := range later {
 		for _, id := range e.DuplicateOf {
@@ -153,13 +152,14 @@ func markRepeated(ctx context.Context, tx *store.Tx, later []*Expense, prepare f
 				store.AlertUnreadable(ctx, schema.Expenses.Key(id), err)
 				continue
 			}
-			if earlier == nil || earlier.Status != Pending || len(earlier.RepeatedBy) >= maxDuplicates || slices.Contains(earlier.RepeatedBy, e.ID) {
+			if earlier == nil || earlier.Status != Pending {
 				continue
 			}
-			if prepare != nil {
-				if err := prepare(earlier); err != nil {
-					return err
-				}
+			if len(earlier.RepeatedBy) >= maxDuplicates || slices.Contains(earlier.RepeatedBy, e.ID) {
+				continue
+			}
+			if err := s.upgradeOne(ctx, l, earlier); err != nil {
+				return err
 			}
 			earlier.RepeatedBy = append(earlier.RepeatedBy, e.ID)
 			if err := save(tx, earlier); err != nil {

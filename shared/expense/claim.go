@@ -25,6 +25,8 @@ type reader struct {
 	unreadable bool
 	// writtenCurrency is the one that the draft names: a code, "$" or nothing.
 	writtenCurrency string
+	// formerCurrency is writtenCurrency as format 1 read it.
+	formerCurrency string
 }
 
 // read returns the expense that a submission would be, with no id and no status.
@@ -160,6 +162,10 @@ func (r *reader) amount() money.Amount {
 	value, beside, amountErr := r.number(money.InCurrency(named, r.homeCurrency))
 	if currencyErr == nil {
 		r.writtenCurrency = cmp.Or(named, beside)
+	}
+	r.formerCurrency = r.writtenCurrency
+	if r.Decoding.CurrencyRenamed {
+		r.formerCurrency = beside
 	}
 	currency := money.InCurrency(r.writtenCurrency, r.homeCurrency)
 	if amountErr == nil {

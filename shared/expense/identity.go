@@ -3,24 +3,26 @@ package expense
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
 	"slices"
 	"strings"
 
+	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 )
 
 // An expense gets its id once, from its origin and its screened claim. A second
-// delivery nearly always works out the same id, and that is how it is known.
+// delivery nearly always works out the same id, and that is how it is known. It is the
+// id that format 1 gave too, so a message that reaches two releases is one expense.
 //
-// But the screen's vocabulary may have changed in between, and format 1 made its
-// ids from fewer fields. So an arrival whose id is new is also compared with the
-// filed claims of its date and amount: it is one of them if its own origin, with
-// that claim's stored text, gives that claim's id. Neither the vocabulary, the
-// policy nor a default has any part in that.
+// But the screen's vocabulary may have changed between two deliveries. So an arrival
+// whose id is new is also compared with the filed claims of its date and amount: it
+// is one of them if its own origin, with that claim's stored text, gives that claim's
+// id. Neither the vocabulary, the policy nor a default has any part in that.
 
 // idAlphabet has few digits, so that an id never looks like an account number.
 var idAlphabet = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
@@ -80,16 +82,35 @@ func (s *Service) Fingerprints(draft Draft) (current, former string) {
 	return c.id(Origin{}), c.inFormat1().id(Origin{})
 }
 
-// unredactedID returns the id that the arrival had if an earlier vocabulary
-// redacted none of it. It is only looked up, and never stored.
-func (a *arrival) unredactedID() string {
+// identify gives the arrival its ids. formerCurrency is the one that format 1 would
+// have read in it.
+func (a *arrival) identify(formerCurrency string) {
+	origin := a.Origin
+	if origin.Key == "" {
+		origin.Key = rand.Text()
+	}
 	c := contentOf(a.expense, a.writtenCurrency)
+	a.fullID = c.id(origin)
+	// A rank already depends on the merchant and the reference, so its id does too.
+	if !a.KeyIsRank {
+		c = c.inFormat1()
+		c.currency = formerCurrency
+	}
+	a.expense.ID = c.id(origin)
+	a.ids = []string{a.expense.ID}
+	if a.Key == "" || !a.valid() || !a.expense.hasMarker() {
+		return
+	}
+	// This is its id if an earlier vocabulary redacted none of it. It is only looked
+	// up, and never stored.
 	c.submitter = strings.TrimSpace(a.Submitter)
 	c.category = strings.TrimSpace(a.Category)
 	c.description = strings.TrimSpace(a.Description)
-	c.merchant = strings.TrimSpace(a.Merchant)
-	c.reference = strings.TrimSpace(a.Reference)
-	return c.id(a.Origin)
+	if a.KeyIsRank {
+		c.merchant = strings.TrimSpace(a.Merchant)
+		c.reference = strings.TrimSpace(a.Reference)
+	}
+	a.ids = append(a.ids, c.id(origin))
 }
 
 // possibleIDs returns every id that the arrival could have been stored under, had
@@ -110,42 +131,75 @@ func (a *arrival) possibleIDs(e *Expense, storedCurrency string) []string {
 	return ids
 }
 
-// findStored returns the expense that an earlier delivery of the arrival made, or
-// nil. It reads more only where a filed claim may be that expense.
-//
-// sure is false if the stored expense has a marker where the arrival shows a number,
-// and the key is only a rank: it may then be another row, with another number.
-func (a *arrival) findStored(ctx context.Context, tx *store.Tx, l *limits) (stored *Expense, sure bool, err error) {
-	for _, id := range a.ids {
-		stored, err := load(tx, id)
-		if stored != nil || err != nil {
-			return stored, true, err
-		}
-	}
-	if a.Key == "" || !a.valid() {
-		return nil, false, nil
+// sighting is what the store has of an arrival.
+type sighting struct {
+	// stored is the expense that an earlier delivery made, or nil.
+	stored *Expense
+	// freeID is the id to give a new expense. mayBe, unless it is empty, is that of a
+	// stored one which may be the same all the same.
+	freeID, mayBe string
+}
+
+// lookFor finds the arrival in the store. It reads more only where a stored expense may be it.
+func (a *arrival) lookFor(ctx context.Context, tx *store.Tx, l *limits) (sighting, error) {
+	seen, err := a.lookByID(ctx, tx)
+	if seen.stored != nil || err != nil || a.Key == "" || !a.valid() {
+		return seen, err
 	}
 	keys, err := a.candidates(ctx, l)
 	if err != nil {
-		return nil, false, err
+		return seen, err
 	}
 	if err := tx.Read(ctx, keys...); err != nil {
-		return nil, false, err
+		return seen, err
 	}
 	for _, key := range keys {
-		candidate, err := load(tx, key.ID)
+		stored, err := load(tx, key.ID)
 		if err != nil {
-			return nil, false, err
+			return seen, err
 		}
-		if candidate == nil || !a.mayBeDeliveryOf(candidate) {
+		if stored == nil || !a.mayBeDeliveryOf(stored) {
 			continue
 		}
-		if !a.KeyIsRank || !hidesMore(candidate, a.expense) {
-			return candidate, true, nil
+		if !a.KeyIsRank || !hidesMore(stored, a.expense) {
+			return sighting{stored: stored}, nil
 		}
-		stored = candidate
+		// Many rows have this rank, and the marker may hide another row's number.
+		seen.mayBe = stored.ID
 	}
-	return stored, false, nil
+	return seen, nil
+}
+
+// lookByID turns to the full id if the sender has used the key before, for a claim
+// that differs only in what format 1 did not read.
+func (a *arrival) lookByID(ctx context.Context, tx *store.Tx) (sighting, error) {
+	seen := sighting{freeID: a.expense.ID}
+	for _, id := range a.ids {
+		stored, err := load(tx, id)
+		switch {
+		case err != nil:
+			return seen, err
+		case stored == nil:
+		case a.fullID == a.expense.ID:
+			return sighting{stored: stored}, nil
+		case !a.agreesInDetails(stored):
+			seen.freeID = a.fullID
+		case a.Decoding.CurrencyRenamed && stored.Amount.Currency != a.expense.Amount.Currency:
+			// Format 1 may have taken this very message in the home currency.
+			seen = sighting{freeID: a.fullID, mayBe: stored.ID}
+		default:
+			return sighting{stored: stored}, nil
+		}
+	}
+	if seen.freeID == a.expense.ID {
+		return seen, nil
+	}
+	if err := tx.Read(ctx, schema.Expenses.Key(a.fullID)); err != nil {
+		return seen, err
+	}
+	stored, err := load(tx, a.fullID)
+	seen.stored = stored
+	return seen, err
 }
 
 // candidates returns the filed claims that may be the arrival. Where nothing is
@@ -181,17 +235,25 @@ func (a *arrival) mayBeDeliveryOf(stored *Expense) bool {
 	if !slices.Contains(a.possibleIDs(stored, stored.Amount.Currency), stored.ID) {
 		return false
 	}
-	raw := [...]string{a.Submitter, a.Category, a.Description, a.Merchant, a.Reference}
-	screened := a.expense.texts()
-	for i, text := range stored.texts() {
-		if !text.Empty() && text != screened[i] && !text.MayComeFrom(strings.TrimSpace(raw[i])) {
-			return false
-		}
+	e := a.expense
+	return agrees(stored.Submitter, e.Submitter, a.Submitter) &&
+		agrees(stored.Category, e.Category, a.Category) &&
+		agrees(stored.Description, e.Description, a.Description) &&
+		a.agreesInDetails(stored)
+}
+
+// agreesInDetails compares the merchant and the reference. An expense with neither
+// agrees with any, since format 1 dropped them.
+func (a *arrival) agreesInDetails(stored *Expense) bool {
+	if stored.Merchant.Empty() && stored.Reference.Empty() {
+		return true
 	}
-	// An expense with neither a merchant nor a reference may be from format 1, which dropped them.
-	hadDetails := !stored.Merchant.Empty() || !stored.Reference.Empty()
-	sameDetails := stored.Merchant.Empty() == a.expense.Merchant.Empty() && stored.Reference.Empty() == a.expense.Reference.Empty()
-	return !hadDetails || sameDetails
+	return agrees(stored.Merchant, a.expense.Merchant, a.Merchant) && agrees(stored.Reference, a.expense.Reference, a.Reference)
+}
+
+// agrees reports whether a stored text is an arrival's, under this vocabulary or another.
+func agrees(stored, screened screen.Text, raw string) bool {
+	return stored == screened || stored.MayComeFrom(strings.TrimSpace(raw))
 }
 
 // hidesMore reports whether one of stored's texts has more markers than e's.

@@ -100,11 +100,11 @@ func TestNoIDDependsOnThePolicy(t *testing.T) {
 func TestOneKeyWithTwoMerchantsIsTwoExpenses(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, "")
-	for _, merchant := range []string{"Uber", "Lyft", "Uber"} {
+	for _, merchant := range []string{"Uber", "Lyft", "Uber", "Lyft"} {
 		o.send(message{ID: "1", Data: lunch(with{"merchant": merchant})})
 	}
-	if approved := o.list(report.Filter{Status: expense.Approved}); len(approved) != 2 {
-		t.Errorf("%d are approved", len(approved))
+	if all := o.list(report.Filter{}); len(all) != 2 || all[0].Status != expense.Approved {
+		t.Errorf("there are %d, and the last is %s", len(all), all[0].Status)
 	}
 }
 
@@ -155,5 +155,28 @@ func TestAClaimThatWasNotFiledIsStillKnown(t *testing.T) {
 	}
 	if added != 700 {
 		t.Errorf("700 rows, then the same with no currency, made %d expenses", added)
+	}
+}
+
+// During a rollout one message can reach both releases, in either order. Each finds
+// the other's expense only by its id.
+func TestAMessageHasTheIDThatFormat1GaveIt(t *testing.T) {
+	t.Parallel()
+	want := format1ID("", "1", "45.00", "", alice, "Meals", "Client lunch", "2026-06-26", "")
+	for _, changes := range []with{nil, {"merchant": "Chez Paul", "reference": 7}, {"currency_code": "USD"}, {"devise": "EUR"}} {
+		o := newOffice(t, "")
+		sent := message{ID: "1", Data: lunch(changes)}
+		if first, again := o.send(sent).ID, o.under("currency: GBP").send(sent).ID; first != want || again != want {
+			t.Errorf("%v is %s, then %s; want %s", changes, first, again, want)
+		}
+	}
+}
+
+func TestAMessageThatFormat1TookInTheWrongCurrencyIsFlagged(t *testing.T) {
+	t.Parallel()
+	o := approvedInFormat1(t, alice, "Client lunch")
+	sent := message{ID: "1", Data: lunch(with{"currency_code": "EUR"})}
+	if first, again := o.send(sent), o.send(sent); routed(first) != "pending [currency duplicate]" || again.ID != first.ID {
+		t.Errorf("it is %s as %s, then %s", routed(first), first.ID, again.ID)
 	}
 }

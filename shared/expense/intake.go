@@ -2,7 +2,6 @@ package expense
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -69,7 +68,9 @@ type arrival struct {
 	problems        Problems
 	where           placement
 	// ids has the expense's id, then any other that it may be stored under.
-	ids     []string
+	ids []string
+	// fullID also covers the fields that format 1 did not read.
+	fullID  string
 	refusal error
 }
 
@@ -81,16 +82,7 @@ func (s *Service) arrive(sub Submission) *arrival {
 	e.PolicyVersion = s.Policy.Version
 	a := &arrival{Submission: sub, expense: e, writtenCurrency: r.writtenCurrency, problems: r.problems}
 	a.where = settleOwner(e, s.Policy)
-
-	origin := Origin{Channel: sub.Channel, Key: sub.Key}
-	if origin.Key == "" {
-		origin.Key = rand.Text()
-	}
-	e.ID = contentOf(e, a.writtenCurrency).id(origin)
-	a.ids = []string{e.ID}
-	if sub.Key != "" && a.valid() && e.hasMarker() {
-		a.ids = append(a.ids, a.unredactedID())
-	}
+	a.identify(r.formerCurrency)
 	if sub.Interactive {
 		a.refusal = s.refusalOf(a)
 	}

@@ -64,6 +64,8 @@ type Decoding struct {
 	Problems Problems
 	// Unreadable is true if an optional field could not be read.
 	Unreadable bool
+	// CurrencyRenamed is true if the currency came under another name, such as "devise".
+	CurrencyRenamed bool
 	// Currencies has those that the message may name where no currency is read.
 	Currencies []string
 	// Payload screens the whole message, for an invalid expense to keep.

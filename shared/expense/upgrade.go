@@ -97,9 +97,8 @@ func (s *Service) upgrade(ctx context.Context, tx *store.Tx, expenses []*Expense
 	if err := tx.Read(ctx, days...); err != nil {
 		return err
 	}
-	upgradeOne := func(e *Expense) error { return s.upgradeOne(ctx, l, e) }
 	for _, e := range expenses {
-		if err := upgradeOne(e); err != nil {
+		if err := s.upgradeOne(ctx, l, e); err != nil {
 			return err
 		}
 		if err := save(tx, e); err != nil {
@@ -113,7 +112,7 @@ func (s *Service) upgrade(ctx context.Context, tx *store.Tx, expenses []*Expense
 			standing = append(standing, e)
 		}
 	}
-	if err := markRepeated(ctx, tx, standing, upgradeOne); err != nil {
+	if err := s.markRepeated(ctx, l, standing); err != nil {
 		return err
 	}
 	return l.save()
@@ -127,34 +126,37 @@ func (s *Service) upgradeOne(ctx context.Context, l *limits, e *Expense) error {
 	countedUnder := e.filedUnder
 	s.settlePeople(e)
 	if s.lacksPolicyOf(e) {
-		cause(e, EffectSettle, s.Now(), s.Policy)
+		e.effects.Add(EffectSettle, countedUnder, s.Now())
 	}
+	return file(ctx, l, e, countedUnder)
+}
+
+// file enters a stored expense in its owner's limits. countedUnder is the file whose
+// cap format 1 counted it towards: a respelled submitter had one of their own.
+//
+// Limits that cannot be read are alerted on and left. That person's claims fail until
+// they are mended, which is no reason to keep everyone else waiting.
+func file(ctx context.Context, l *limits, e *Expense, countedUnder string) error {
 	if e.Status == Invalid {
 		return nil
 	}
-	// A respelled submitter had a cap of their own. It now counts towards the owner's.
-	if e.autoApproved() && e.filedUnder != countedUnder {
-		if err := l.addToMonth(ctx, e); err != nil {
-			return err
-		}
+	err := l.enter(ctx, e, e.autoApproved())
+	if err == nil && e.Status == Rejected {
+		err = l.reject(ctx, e)
 	}
-	return file(ctx, l, e)
+	if err == nil && e.autoApproved() && e.filedUnder != countedUnder {
+		err = l.addToMonth(ctx, e)
+	}
+	if key, unreadable := store.Unreadable(err); unreadable {
+		store.AlertUnreadable(ctx, key, err)
+		return nil
+	}
+	return err
 }
 
-// file enters a stored expense in its owner's day.
-func file(ctx context.Context, l *limits, e *Expense) error {
-	if err := l.enter(ctx, e, e.autoApproved()); err != nil {
-		return err
-	}
-	if e.Status == Rejected {
-		return l.reject(ctx, e)
-	}
-	return nil
-}
-
-// settleLate handles EffectSettle. It commits for itself, since it may also have to
-// file the expense under another person.
-func (s *Service) settleLate(ctx context.Context, stale *Expense, _ outbox.Effect) (change, error) {
+// settleLate handles EffectSettle, whose key is the file that format 1 counted the
+// expense under. It commits for itself, since it may also have to file it anew.
+func (s *Service) settleLate(ctx context.Context, stale *Expense, effect outbox.Effect) (change, error) {
 	return nil, store.Update(ctx, s.Store, []store.Key{schema.Expenses.Key(stale.ID)}, func(tx *store.Tx) error {
 		e, err := load(tx, stale.ID)
 		if e == nil || err != nil {
@@ -164,8 +166,8 @@ func (s *Service) settleLate(ctx context.Context, stale *Expense, _ outbox.Effec
 		s.settlePeople(e)
 		e.effects.Cancel(EffectSettle)
 		l := newLimits(tx, s.Policy)
-		if e.Status != Invalid && e.filedUnder != filedUnder {
-			if err := file(ctx, l, e); err != nil {
+		if e.filedUnder != filedUnder {
+			if err := file(ctx, l, e, effect.Key); err != nil {
 				return err
 			}
 		}

@@ -68,6 +68,7 @@ func (d *decoder) otherCurrencyKey(value json.RawMessage) {
 	switch {
 	case known && named == "":
 		d.Currency = code
+		d.Decoding.CurrencyRenamed = true
 	case known && named != code, !known && named == "":
 		d.Decoding.Unreadable = true
 	}
