@@ -67,7 +67,7 @@ func (b *bench) firestoreCosts() error {
 		table = append(table, []string{name, number(share(m.trips.Load())), number(share(m.reads.Load())), number(share(m.writes.Load()))})
 		return share(m.trips.Load())
 	}
-	const sweepsShare = "… the sweep's share"
+	const sweepsShare = "… the sweep's share, with a bucket and no topic"
 	sweep := event(sweeper, 0, "{}")
 
 	count("Sweep with nothing to do", 1, sweep)

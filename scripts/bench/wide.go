@@ -142,23 +142,25 @@ func (t *trial) events() error {
 	})
 }
 
-var eventsSent = regexp.MustCompile(` events=(\d+)`)
+var archivedCount = regexp.MustCompile(` archived=(\d+)`)
 
-// sweep owes each expense one event. One run is bounded, so it may take several.
+// sweep archives each approved expense. One run is bounded, so it may take several.
 func (t *trial) sweep() error {
 	return t.serving(entry.ExpenseSweep, func(s *server) (total float64, _ error) {
-		for run, sent := 0, 0; sent != t.size; run++ {
+		want := t.size - t.held()
+		for run, archived := 0, 0; archived != want; run++ {
 			took, err := t.timeAll([]call{event(s, run, "{}")})
 			logged, logErr := os.ReadFile(s.processes[0].log)
 			if err := errors.Join(err, logErr); err != nil {
 				return 0, err
 			}
-			runs := eventsSent.FindAllSubmatch(logged, -1)
+			runs := archivedCount.FindAllSubmatch(logged, -1)
 			if len(runs) <= run {
-				return 0, fmt.Errorf("the sweep sent %d events, not %d", sent, t.size)
+				return 0, fmt.Errorf("the sweep archived %d expenses, not %d", archived, want)
 			}
-			events, _ := strconv.Atoi(string(runs[run][1])) // They are digits.
-			sent, total = sent+events, total+took
+			count, _ := strconv.Atoi(string(runs[run][1])) // They are digits.
+			archived += count
+			total += took
 		}
 		return total, nil
 	})

@@ -53,7 +53,7 @@ func (p *pass) run(ctx context.Context) error {
 func (p *pass) readBusyDays(ctx context.Context) error {
 	var keys []store.Key
 	for _, a := range p.arrivals {
-		if a.refusal != nil || !a.valid() {
+		if a.refused() || !a.valid() {
 			continue
 		}
 		e := a.expense
@@ -69,7 +69,7 @@ func (p *pass) readBusyDays(ctx context.Context) error {
 }
 
 func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, error) {
-	if a.refusal != nil {
+	if a.refused() {
 		return Result{Refusal: a.refusal}, nil
 	}
 	seen, err := a.lookFor(ctx, p.tx, p.limits)

@@ -76,6 +76,8 @@ type arrival struct {
 
 func (a *arrival) valid() bool { return len(a.problems) == 0 }
 
+func (a *arrival) refused() bool { return a.refusal != nil }
+
 func (s *Service) arrive(sub Submission) *arrival {
 	r := &reader{Submission: sub, homeCurrency: s.Policy.Currency}
 	e := r.read()
@@ -187,7 +189,7 @@ func (b *batch) keys() []store.Key {
 	var keys []store.Key
 	now := b.service.Now()
 	for _, a := range b.arrivals {
-		if a.refusal != nil {
+		if a.refused() {
 			continue
 		}
 		for _, id := range a.ids {
