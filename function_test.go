@@ -42,7 +42,7 @@ func TestAFunctionDoesNotStartWithoutItsSettings(t *testing.T) {
 	}
 }
 
-// The requests here need no store: they show only who gets past the door.
+// The requests here need no store: they show only who is let in.
 func TestEveryHTTPFunctionVerifiesItsCaller(t *testing.T) {
 	google := identitytest.NewIssuer(t)
 	bearer := func(audience, email string) http.Header {

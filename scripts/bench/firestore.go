@@ -71,8 +71,8 @@ func (b *bench) firestoreCosts() error {
 	sweep := event(sweeper, 0, "{}")
 
 	count("Sweep with nothing to do", 1, sweep)
-	// A process asks once whether the store awaits an upgrade.
-	count("A process's first auto-approved expense", 1, b.smallExpense(dev, 2*n))
+	// It also asks whether the store awaits an upgrade.
+	count("A store's first auto-approved expense", 1, b.smallExpense(dev, 2*n))
 	trips := count("Auto-approved expense", n, prepare(0, n, workload(b.smallExpense).on(dev))...)
 	count(sweepsShare, n, sweep)
 	count("Model-reviewed expense", n, prepare(n, n, workload(b.heldExpense).on(dev))...)

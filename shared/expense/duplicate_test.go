@@ -133,7 +133,7 @@ func TestAnAutoApprovalTakesTwoRoundTrips(t *testing.T) {
 	t.Parallel()
 	meter := &storetest.Meter{Store: newOffice(t, "").Store}
 	o := officeOn(t, meter, withAlice)
-	// The first also asks, once a process, whether the store needs an upgrade.
+	// The very first also asks whether the store needs an upgrade.
 	o.submit(with{"description": "Taxi"})
 	cost := func() [3]int64 { return [3]int64{meter.Trips.Swap(0), meter.Reads.Swap(0), meter.Writes.Swap(0)} }
 	cost()
@@ -143,5 +143,8 @@ func TestAnAutoApprovalTakesTwoRoundTrips(t *testing.T) {
 	}
 	if _, got := o.send(sent), cost(); got != [3]int64{1, 3, 0} {
 		t.Errorf("a redelivery took %v", got)
+	}
+	if _, got := o.under(withAlice).submit(with{"amount": 7}), cost(); got != [3]int64{2, 4, 4} {
+		t.Errorf("a new process's first took %v", got)
 	}
 }

@@ -165,21 +165,40 @@ var errNeedsAdvice = errors.New("the model must be asked first")
 func (b *batch) commit(ctx context.Context) (*pass, error) {
 	ctx, step := telemetry.Start(ctx, "store")
 	defer step.End()
-	keys := b.keys()
-	if len(keys) > 0 {
-		// Until the upgrade has filed every stored claim, a rule could miss one.
-		if err := b.service.Upgrader.ReadyOnce(ctx); err != nil {
-			return nil, err
+	p, err := b.update(ctx)
+	if errors.Is(err, store.ErrUpgrading) {
+		err = b.service.Upgrader.Ready(ctx)
+		if err == nil {
+			p, err = b.update(ctx)
 		}
 	}
-	var p *pass
-	err := store.Update(ctx, b.service.Store, keys, func(tx *store.Tx) error {
-		p = &pass{batch: b, tx: tx, limits: newLimits(tx, b.service.Policy)}
-		return p.run(ctx)
-	})
 	if err != nil && !errors.Is(err, errNeedsAdvice) {
 		step.Fail(err)
 	}
+	return p, err
+}
+
+// upgradedKey is that of the document which says that every expense was once found
+// to be in this release's format.
+var upgradedKey = schema.Upgrades.Key(fmt.Sprint(schema.Expenses.Name, "_", schema.Expenses.Format))
+
+func (b *batch) update(ctx context.Context) (*pass, error) {
+	keys := b.keys()
+	// Until the upgrade has filed every stored claim, a rule could miss one.
+	mustCheck := len(keys) > 0 && !b.service.Upgrader.FoundReady()
+	if mustCheck {
+		keys = append(keys, upgradedKey)
+	}
+	var p *pass
+	err := store.Update(ctx, b.service.Store, keys, func(tx *store.Tx) error {
+		if mustCheck {
+			if err := b.service.Upgrader.ReadyIn(ctx, tx, upgradedKey); err != nil {
+				return err
+			}
+		}
+		p = &pass{batch: b, tx: tx, limits: newLimits(tx, b.service.Policy)}
+		return p.run(ctx)
+	})
 	return p, err
 }
 

@@ -106,13 +106,13 @@ func (s *Service) upgrade(ctx context.Context, tx *store.Tx, expenses []*Expense
 		}
 	}
 	// Format 1 flagged only the later of two duplicates.
-	var standing []*Expense
+	var unrejected []*Expense
 	for _, e := range expenses {
 		if e.Status != Rejected {
-			standing = append(standing, e)
+			unrejected = append(unrejected, e)
 		}
 	}
-	if err := s.markRepeated(ctx, l, standing); err != nil {
+	if err := s.markRepeated(ctx, l, unrejected); err != nil {
 		return err
 	}
 	return l.save()

@@ -48,8 +48,8 @@ func NewUpgrade[T any](c *Collection, decode Decoder[T], rewrite func(context.Co
 
 // Upgrader brings one database to this release's formats.
 //
-// It keeps no state in the store: what is left to do is whatever a query for
-// outdated documents finds. So it can stop at any moment and start again, any
+// It keeps no cursor: what is left to do is whatever a query for outdated
+// documents finds. So it can stop at any moment and start again, any
 // number can run beside each other and beside the functions, and it also finds
 // what an earlier release writes after it has run.
 type Upgrader struct {
@@ -58,9 +58,16 @@ type Upgrader struct {
 	patience time.Duration
 
 	// helping lets one caller of Ready upgrade at a time.
-	helping  chan struct{}
-	wasReady atomic.Bool
+	helping chan struct{}
+	// lastFound is what this process last found the store to be.
+	lastFound atomic.Int32
 }
+
+const (
+	foundNothingYet = iota
+	foundReady
+	foundOutdated
+)
 
 // NewUpgrader returns an upgrader whose Ready spends up to patience on the upgrade
 // itself. With none, only Run changes anything.
@@ -130,17 +137,55 @@ func (u *Upgrader) Ready(ctx context.Context) error {
 	if !finished {
 		err = u.help(ctx)
 	}
-	u.wasReady.Store(err == nil)
-	return err
+	if err != nil {
+		u.lastFound.Store(foundOutdated)
+		return err
+	}
+	u.lastFound.Store(foundReady)
+	return nil
 }
 
 // ReadyOnce is Ready for a path that cannot afford a query each time. Once the
 // store has been found ready, it takes that to hold.
 func (u *Upgrader) ReadyOnce(ctx context.Context) error {
-	if u.wasReady.Load() {
+	if u.FoundReady() {
 		return nil
 	}
 	return u.Ready(ctx)
+}
+
+// FoundReady reports whether the store was ready when this process last looked.
+func (u *Upgrader) FoundReady() bool { return u.lastFound.Load() == foundReady }
+
+// ReadyIn is ReadyOnce within an update, for a new process's first request. The
+// document under proof says that some process has found the store ready, and spares
+// this one the query. If there is none yet and the store is ready, tx writes it.
+//
+// It never upgrades, since tx may hold the keys. After ErrUpgrading, call Ready.
+func (u *Upgrader) ReadyIn(ctx context.Context, tx *Tx, proof Key) error {
+	switch u.lastFound.Load() {
+	case foundReady:
+		return nil
+	case foundOutdated:
+		return ErrUpgrading
+	}
+	if err := tx.Read(ctx, proof); err != nil {
+		return err
+	}
+	if _, proven := tx.Doc(proof); !proven {
+		finished, err := u.finished(ctx)
+		if err != nil {
+			return err
+		}
+		if !finished {
+			return ErrUpgrading
+		}
+		if err := tx.Put(proof, struct{}{}, nil); err != nil {
+			return err
+		}
+	}
+	u.lastFound.Store(foundReady)
+	return nil
 }
 
 func (u *Upgrader) finished(ctx context.Context) (bool, error) {

@@ -18,6 +18,7 @@ var fieldsByFormat = map[string]string{
 	"days 1":          "",
 	"ledger 1":        "",
 	"totals 1":        "",
+	"upgrades 1":      "",
 	"tasks 1":         "context owner state updated",
 	"items 1":         "reference term",
 	"catalog_state 1": "",
