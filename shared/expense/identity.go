@@ -117,11 +117,14 @@ func (a *arrival) identify(formerCurrency string) {
 // it been stored with the texts of e, in the given currency.
 func (a *arrival) possibleIDs(e *Expense, storedCurrency string) []string {
 	var spellings []string
+	leftToPolicy := a.writtenCurrency == "" || a.writtenCurrency == "$"
 	switch {
 	case storedCurrency == a.expense.Amount.Currency:
 		spellings = []string{"", "$", storedCurrency}
-	case a.AnyCurrency && (a.writtenCurrency == "" || a.writtenCurrency == "$"):
+	case leftToPolicy && a.AnyCurrency:
 		spellings = []string{a.writtenCurrency, storedCurrency}
+	case leftToPolicy && !a.KeyIsRank:
+		spellings = []string{a.writtenCurrency}
 	}
 	var ids []string
 	for _, currency := range spellings {
@@ -136,7 +139,7 @@ type sighting struct {
 	// stored is the expense that an earlier delivery made, or nil.
 	stored *Expense
 	// freeID is the id to give a new expense. mayBe, unless it is empty, is that of a
-	// stored one which may be the same all the same.
+	// stored one which may be this claim, but may also be another.
 	freeID, mayBe string
 }
 

@@ -82,6 +82,15 @@ func TestARedeliveryIsKnownWhateverHasChanged(t *testing.T) {
 	}
 }
 
+func TestARedeliveryIsKnownAfterBothTheVocabularyAndTheCurrencyChange(t *testing.T) {
+	t.Parallel()
+	o := approvedInFormat1(t, alice, "Invoice [REDACTED SSN]").under("currency: EUR")
+	sent := message{ID: "1", Data: lunch(with{"description": "Invoice 412550187"})}
+	if result, err := o.Submit(t.Context(), sent.submission()); result.New || err != nil {
+		t.Errorf("new is %t, %v", result.New, err)
+	}
+}
+
 func TestNoIDDependsOnThePolicy(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, "")
