@@ -88,14 +88,4 @@ func (s *Sale) fields() store.Fields {
 
 // Upgrade rewrites the quotes of earlier formats, so that RunDue finds their
 // open intents.
-func Upgrade() store.Upgrade {
-	rewrite := func(_ context.Context, tx *store.Tx, sales []*Sale) error {
-		for _, sale := range sales {
-			if err := put(tx, sale); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	return store.NewUpgrade(schema.Quotes, decode, rewrite)
-}
+func Upgrade() store.Upgrade { return store.NewPlainUpgrade(schema.Quotes, decode, put) }

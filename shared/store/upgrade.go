@@ -46,6 +46,19 @@ func NewUpgrade[T any](c *Collection, decode Decoder[T], rewrite func(context.Co
 	return Upgrade{collection: c, check: check, rewrite: rewriteDocs}
 }
 
+// NewPlainUpgrade is NewUpgrade for a collection whose decoder does all the work, so
+// that each document only has to be put back.
+func NewPlainUpgrade[T any](c *Collection, decode Decoder[T], put func(*Tx, *T) error) Upgrade {
+	return NewUpgrade(c, decode, func(_ context.Context, tx *Tx, items []*T) error {
+		for _, item := range items {
+			if err := put(tx, item); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // Upgrader brings one database to this release's formats.
 //
 // It keeps no cursor: what is left to do is whatever a query for outdated

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"context"
 	"net/url"
 
 	"github.com/shopspring/decimal"
@@ -127,13 +126,6 @@ func decodeReservationFormat1(doc store.Doc) (*storedReservation, error) {
 
 // Upgrade rewrites the reservations of earlier formats.
 func Upgrade() store.Upgrade {
-	rewrite := func(_ context.Context, tx *store.Tx, reservations []*storedReservation) error {
-		for _, reservation := range reservations {
-			if err := reservation.put(tx); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	return store.NewUpgrade(schema.Reservations, decodeReservation, rewrite)
+	put := func(tx *store.Tx, reservation *storedReservation) error { return reservation.put(tx) }
+	return store.NewPlainUpgrade(schema.Reservations, decodeReservation, put)
 }
