@@ -77,8 +77,9 @@ func (c content) inFormat1() content {
 // Fingerprints returns one text for the drafts that are equal once screened, and
 // one for those that format 1 took as equal. An importer numbers its rows by them.
 func (s *Service) Fingerprints(draft Draft) (current, former string) {
-	a := s.arrive(Submission{Draft: draft})
-	c := contentOf(a.expense, a.expense.Amount.Currency)
+	r := &reader{Submission: Submission{Draft: draft}, homeCurrency: s.Policy.Currency}
+	e := r.read()
+	c := contentOf(e, e.Amount.Currency)
 	return c.id(Origin{}), c.inFormat1().id(Origin{})
 }
 

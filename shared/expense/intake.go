@@ -220,8 +220,7 @@ func (b *batch) keys() []store.Key {
 		for _, file := range a.where.files {
 			keys = append(keys, dayKey(file, a.expense.Date))
 		}
-		a.expense.ReceivedAt = now
-		keys = append(keys, monthKey(a.expense, b.service.Policy))
+		keys = append(keys, monthKey(a.expense, now, b.service.Policy))
 	}
 	return keys
 }

@@ -3,6 +3,7 @@ package expense
 import (
 	"context"
 	"slices"
+	"time"
 
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/fold"
@@ -60,9 +61,9 @@ func amountKey(file string, e *Expense) store.Key {
 	return schema.Days.Key(file + "_" + e.Date + "_" + e.Amount.Value.String())
 }
 
-func monthKey(e *Expense, p *policy.Policy) store.Key {
-	received := e.ReceivedAt.In(p.Zone).Format(monthLayout)
-	return schema.Months.Key(e.filedUnder + "_" + received + "_" + e.Amount.Currency)
+func monthKey(e *Expense, received time.Time, p *policy.Policy) store.Key {
+	month := received.In(p.Zone).Format(monthLayout)
+	return schema.Months.Key(e.filedUnder + "_" + month + "_" + e.Amount.Currency)
 }
 
 func sumName(e *Expense) string {
@@ -156,13 +157,12 @@ func (f filed) ofAmount(e *Expense) []summary {
 	return claims
 }
 
-// prior returns what the claims in the given files mean for e.
-func (l *limits) prior(ctx context.Context, files []string, e *Expense) (priorClaims, error) {
+// prior returns what the claims in the given files mean for e, whose summary is claim.
+func (l *limits) prior(ctx context.Context, files []string, e *Expense, claim summary) (priorClaims, error) {
 	var prior priorClaims
 	if e.filedUnder == nobody {
 		return prior, nil
 	}
-	claim := summaryOf(e)
 	for _, file := range files {
 		if file == nobody {
 			continue // Its claims may be anyone's.
@@ -180,7 +180,7 @@ func (l *limits) prior(ctx context.Context, files []string, e *Expense) (priorCl
 		prior.rejected = prior.rejected || f.day.Rejected
 		prior.daySum += f.day.Sums[sumName(e)]
 	}
-	m, err := cached(ctx, l.tx, l.months, monthKey(e, l.policy))
+	m, err := cached(ctx, l.tx, l.months, monthKey(e, e.ReceivedAt, l.policy))
 	if err != nil {
 		return prior, err
 	}
@@ -188,14 +188,14 @@ func (l *limits) prior(ctx context.Context, files []string, e *Expense) (priorCl
 	return prior, nil
 }
 
-// enter files an expense under its date. auto says that it is auto-approved.
-func (l *limits) enter(ctx context.Context, e *Expense, auto bool) error {
+// enter files an expense's summary under its date. auto says that it is auto-approved.
+func (l *limits) enter(ctx context.Context, e *Expense, claim summary, auto bool) error {
 	f, err := l.lookUp(ctx, e.filedUnder, e)
 	if err != nil {
 		return err
 	}
 	if !f.isFull() {
-		f.open.Claims = append(f.open.Claims, summaryOf(e))
+		f.open.Claims = append(f.open.Claims, claim)
 		l.changed[f.openKey] = f.open
 	}
 	if auto {
@@ -210,7 +210,7 @@ func (l *limits) enter(ctx context.Context, e *Expense, auto bool) error {
 
 // addToMonth counts an auto-approval towards its owner's cap.
 func (l *limits) addToMonth(ctx context.Context, e *Expense) error {
-	key := monthKey(e, l.policy)
+	key := monthKey(e, e.ReceivedAt, l.policy)
 	m, err := cached(ctx, l.tx, l.months, key)
 	if err != nil {
 		return err

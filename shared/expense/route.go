@@ -109,7 +109,8 @@ func exceeds(e *Expense, limit money.Number, p *policy.Policy) bool {
 // route gives a valid expense its holds, and enters it in its owner's limits. If
 // it gets none, it counts there as auto-approved.
 func route(ctx context.Context, l *limits, e *Expense, where placement) error {
-	prior, err := l.prior(ctx, where.files, e)
+	claim := summaryOf(e)
+	prior, err := l.prior(ctx, where.files, e, claim)
 	if err != nil {
 		return err
 	}
@@ -128,7 +129,7 @@ func route(ctx context.Context, l *limits, e *Expense, where placement) error {
 			return err
 		}
 	}
-	return l.enter(ctx, e, auto)
+	return l.enter(ctx, e, claim, auto)
 }
 
 // Router routes expenses by intake's own rules, with the limits in memory and

@@ -140,7 +140,7 @@ func file(ctx context.Context, l *limits, e *Expense, countedUnder string) error
 	if e.Status == Invalid {
 		return nil
 	}
-	err := l.enter(ctx, e, e.autoApproved())
+	err := l.enter(ctx, e, summaryOf(e), e.autoApproved())
 	if err == nil && e.Status == Rejected {
 		err = l.reject(ctx, e)
 	}
