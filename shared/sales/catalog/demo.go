@@ -63,6 +63,16 @@ func (c *Catalog) SeedDemo(ctx context.Context) error {
 	})
 }
 
+// IsDemo reports whether the catalogue holds the demonstration items, which the
+// next import will replace.
+func (c *Catalog) IsDemo(ctx context.Context) (bool, error) {
+	state, err := store.Load(ctx, c.store, stateKey(), store.JSON[catalogState])
+	if err != nil {
+		return false, err
+	}
+	return state != nil && state.Demo, nil
+}
+
 // withdrawDemo marks the catalogue as real, and reports whether it was not.
 func withdrawDemo(tx *store.Tx) (bool, error) {
 	var state catalogState

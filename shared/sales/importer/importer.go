@@ -69,17 +69,18 @@ func Import(ctx context.Context, s store.Store, file io.Reader, options Options)
 	if questions != nil {
 		return nil, questions
 	}
-	demo, err := holdsDemo(ctx, s)
-	if err != nil {
-		return nil, err
-	}
 	if options.DryRun {
 		s = readOnly{s}
+	}
+	products := catalog.New(s)
+	demo, err := products.IsDemo(ctx)
+	if err != nil {
+		return nil, err
 	}
 	j := &job{
 		reader:     reader,
 		options:    options,
-		products:   catalog.New(s),
+		products:   products,
 		demo:       demo,
 		report:     &Report{Report: importing.NewReport(t, options.Options, reader.columns())},
 		notedLines: map[importing.NoteKind][]int{},

@@ -17,12 +17,6 @@ type readOnly struct{ store.Store }
 
 func (readOnly) Commit(context.Context, ...store.Write) error { return nil }
 
-// holdsDemo reports whether an import would replace the demonstration catalogue.
-func holdsDemo(ctx context.Context, s store.Store) (bool, error) {
-	changes, err := catalog.New(readOnly{s}).Upsert(ctx, []catalog.Item{sampleItem("any")})
-	return changes.DemoRemoved, err
-}
-
 func (j *job) store(ctx context.Context, batch []entry) error {
 	stored, err := j.storedItems(ctx, batch)
 	if err != nil {
