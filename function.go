@@ -73,7 +73,7 @@ func build(point entry.Point, env settings.Env, verifier *identity.Verifier) (en
 	}
 	own, tokens := databases.Open(point.Database), verifier.IDTokens(string(access.URL), access.Callers)
 	return point.Build(entry.Deps{
-		Env: env, UpgradePatience: entry.FunctionPatience,
+		Env: env, UpgradePatience: store.FunctionPatience,
 		Store: func(database schema.Database) (store.Store, error) {
 			if database.Name != point.Database.Name {
 				return nil, fmt.Errorf("%s has no access to the %s database", point.Name, database.Name)

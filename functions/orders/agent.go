@@ -54,7 +54,7 @@ func NewAgent(s store.Store, stock agenthost.Peer, model *gemini.Client, setting
 		policy:    settings.policy(),
 		model:     model,
 		modelName: settings.ModelName,
-		upgrader:  store.NewUpgrader(s, upgradePatience, sales.Upgrade()),
+		upgrader:  store.NewUpgrader(s, store.FunctionPatience, sales.Upgrade()),
 	}
 }
 
@@ -90,11 +90,14 @@ func (*Agent) Profile() agenthost.Profile {
 // Respond implements agenthost.Agent.
 func (a *Agent) Respond(ctx context.Context, request agenthost.Request) (agenthost.Reply, error) {
 	reply, err := a.newTurn(request).answer(ctx)
-	// After an error, stock or the store is likely to be away.
-	if err == nil && a.catchUps.take(a.Now()) {
+	if err != nil {
+		return reply, err // No catching up: stock or the store is likely to be away.
+	}
+	hasTurn := a.catchUps.take(a.Now())
+	if hasTurn {
 		a.catchUp(ctx)
 	}
-	return reply, err
+	return reply, nil
 }
 
 // service returns the sales, as reached through one client of stock.

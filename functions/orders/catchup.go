@@ -14,8 +14,7 @@ import (
 const (
 	catchUpInterval = time.Minute
 	// catchUpTimeout is the longest that catching up delays a reply.
-	catchUpTimeout  = 5 * time.Second
-	upgradePatience = 3 * time.Second
+	catchUpTimeout = 5 * time.Second
 )
 
 // schedule gives one request in each interval the turn to catch up.

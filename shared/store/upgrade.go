@@ -82,6 +82,11 @@ const (
 	foundOutdated
 )
 
+// FunctionPatience is the patience of an upgrader in a function. It is enough for a
+// small store, and for the few documents that the last instances of an earlier
+// release write during a rollout.
+const FunctionPatience = 3 * time.Second
+
 // NewUpgrader returns an upgrader whose Ready spends up to patience on the upgrade
 // itself. With none, only Run changes anything.
 func NewUpgrader(s Store, patience time.Duration, upgrades ...Upgrade) *Upgrader {

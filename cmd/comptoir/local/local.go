@@ -150,7 +150,7 @@ func (w *Workspace) ServerDeps() (entry.Deps, error) {
 			"so they do not run on real Firestore; set FIRESTORE_EMULATOR_HOST or use sqlite")
 	}
 	deps := w.Deps()
-	deps.UpgradePatience = entry.FunctionPatience
+	deps.UpgradePatience = store.FunctionPatience
 	deps.Env = deps.Env.With(settings.Env{"ORDERS_CALLER": ordersCaller})
 	deps.Callers, deps.People, deps.Publishers = person, person, namedPerson
 	deps.Client = func(url string) *http.Client {
