@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/importer"
 	"example.com/comptoir/shared/sales/trade"
 	"example.com/comptoir/shared/store/schema"
+	"example.com/comptoir/shared/table"
 )
 
 func (a *app) catalogCommand() *cobra.Command {
@@ -22,32 +22,31 @@ func (a *app) catalogCommand() *cobra.Command {
 }
 
 func (a *app) catalogImportCommand() *cobra.Command {
+	var options importer.Options
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Add or update products from a CSV, XLSX or JSON Lines file",
 		Long: "Adds or updates a product for each row of FILE, or of standard input for -.\n" +
 			"A product keeps its reservations, and whatever the file has no column for.\n\n" +
-			"The fields are reference, label, stock, price, vat, currency, breaks and from.",
+			"The fields are reference, label, stock, price, price_with_tax, tax_basis, price_per, vat,\n" +
+			"vat_amount, currency, breaks and from.",
 		Example: `  comptoir catalog import tarifs.xlsx --dry-run
   comptoir catalog import export.csv --column price="Tarif pro" --vat 20`,
 	}
-	flags := addImportFlags(cmd)
-	vat := cmd.Flags().String("vat", "", "the VAT `rate` of rows that give none, such as 5.5")
+	flags := addImportFlags(cmd, &options, &options.Options,
+		settingFlag{"vat", table.SettingDefault, importer.FieldVAT, "the VAT `rate` of rows that give none, such as 5.5"},
+		settingFlag{"tax", importer.SettingTax, "", "`included` or excluded: whether the column of prices has tax in it"},
+		settingFlag{"price-per", importer.SettingPricePer, "", "how many `units` a price is for, where its row gives no number"},
+	)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var options importer.Options
-		if *vat != "" {
-			rate, err := importer.ParseVATRate(*vat)
-			if err != nil {
-				return fmt.Errorf("--vat: the rate %w", err)
-			}
-			options.VATRate = &rate
+		if err := flags.apply(); err != nil {
+			return err
 		}
 		s, err := a.workspace.Store(schema.AgentDatabase)
 		if err != nil {
 			return err
 		}
-		return flags.run(cmd, args[0], func(file io.Reader, common importing.Options) (*imported, error) {
-			options.Options = common
+		return flags.run(cmd, args[0], func(file io.Reader) (*imported, error) {
 			report, err := importer.Import(cmd.Context(), s, file, options)
 			if report == nil {
 				return nil, err

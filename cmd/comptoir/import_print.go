@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	expenseimport "example.com/comptoir/shared/expense/importer"
 	"example.com/comptoir/shared/importing"
@@ -26,12 +27,36 @@ func withFlags(err error) error {
 	}
 	var lines []string
 	for i, question := range questions {
-		// The questions about missing columns share one message.
-		if i == 0 || question.Message != questions[i-1].Message {
-			lines = append(lines, question.Message+howToAnswer(question))
+		if i > 0 && question.Message == questions[i-1].Message {
+			// The questions about missing columns share one message.
+			lines[len(lines)-1] += fmt.Sprintf("; likewise --column %s=HEADER", question.Field)
+			continue
 		}
+		lines = append(lines, question.Message+howToAnswer(question))
 	}
 	return errors.New(strings.Join(lines, "\n"))
+}
+
+// flagChoices gives a flag with each answer to a question, and what that would mean.
+func flagChoices(flag string, q table.Question) string {
+	var flags []string
+	for _, choice := range q.Choices {
+		text := flag + shellWord(choice.Answer)
+		if meaning := choice.Meaning.String(); meaning != "" && meaning != choice.Answer {
+			text += " (" + oneLine(meaning) + ")"
+		}
+		flags = append(flags, text)
+	}
+	return strings.Join(flags, " or ")
+}
+
+// shellWord quotes a word from a file, unless it is only letters and digits.
+func shellWord(text string) string {
+	isPlain := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if isPlain {
+		return text
+	}
+	return "'" + strings.ReplaceAll(oneLine(text), "'", `'\''`) + "'"
 }
 
 // howToAnswer completes a question's message.
@@ -47,7 +72,11 @@ func howToAnswer(q table.Question) string {
 	case table.TwoColumns:
 		return fmt.Sprintf(": choose with --column %s=%s", q.Field, q.Choices[0].Answer)
 	case table.UnreadColumn:
-		return fmt.Sprintf(": read it with --column %s=%s, or ignore it with --column %[1]s=", q.Field, q.Choices[0].Answer)
+		answer := fmt.Sprintf(": read it with --column %s=%s, or ignore it with --column %[1]s=", q.Field, q.Choices[0].Answer)
+		if q.Field == catalogimport.FieldVAT {
+			answer += ", or give one rate for all with --vat"
+		}
+		return answer
 	case table.NoSheet:
 		return " with --sheet"
 	case table.SeveralSheets:
@@ -55,15 +84,27 @@ func howToAnswer(q table.Question) string {
 	case table.AmbiguousNumber:
 		return "; say which with --decimal-mark point or --decimal-mark comma"
 	case table.AmbiguousDate:
-		var flags []string
-		for _, choice := range q.Choices {
-			flags = append(flags, fmt.Sprintf("--date-order %s (%s)", choice.Answer, choice.Meaning))
-		}
-		return "; say which with " + strings.Join(flags, " or ")
+		return "; say which with " + flagChoices("--date-order ", q)
+	case expenseimport.UnclearSign:
+		return "; say which with " + flagChoices("--spending ", q)
+	case expenseimport.UnknownMarks:
+		return "; say which with " + flagChoices("--money-in ", q)
+	case expenseimport.UnclearCurrency:
+		return "; name their currency, as with " + flagChoices("--currency ", q)
 	case table.MixedDates:
 		return "; correct it, or give the order with --date-order"
 	case catalogimport.NoVATRate:
 		return ": fill it in, or give one with --vat"
+	case catalogimport.NoRateToRemove:
+		return ": give one with --vat"
+	case catalogimport.RatesOrAmounts:
+		return fmt.Sprintf(": say which with --column vat=%s or --column vat_amount=%[1]s", q.Choices[0].Answer)
+	case catalogimport.PricesDisagree:
+		return ": ignore one with --column price_with_tax= or --column price="
+	case catalogimport.UnclearTax:
+		return "; say which with " + flagChoices("--tax ", q)
+	case catalogimport.UnclearUnits:
+		return ": say how many items it is for with --price-per, such as --price-per 1, or name another with --column price=HEADER"
 	}
 	return ""
 }
@@ -94,6 +135,18 @@ func noteText(note importing.Note) string {
 	case expenseimport.NoteNoReference:
 		const text = "The column %s does not seem to hold transaction ids, and was not read; --column reference=%d reads it."
 		return fmt.Sprintf(text, columnName(note.Columns[0]), note.Columns[0].Number)
+	case expenseimport.NoteNegativeSpending:
+		return fmt.Sprintf("The negative amounts in %s were read as spending.", columnName(note.Columns[0]))
+	case expenseimport.NoteRepayments:
+		return fmt.Sprintf("Skipped as repayments of the card, or other payments into the account: %s.", lines)
+	case expenseimport.NoteUnpaid:
+		return fmt.Sprintf("Skipped as declined or cancelled: %s.", lines)
+	case expenseimport.NoteBalances:
+		return fmt.Sprintf("Skipped as balances: %s.", lines)
+	case catalogimport.NoteTaxRemoved:
+		return fmt.Sprintf("The price included VAT, which was taken off: %s.", lines)
+	case catalogimport.NoteSeveralUnits:
+		return fmt.Sprintf("The price was for several units, and was divided: %s.", lines)
 	case catalogimport.NoteUnread:
 		var names []string
 		for _, column := range note.Columns {

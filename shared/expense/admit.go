@@ -76,16 +76,13 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 	if seen.stored != nil || err != nil {
 		return Result{Expense: seen.stored}, err
 	}
-	where := a.where
-	where.mayBe = seen.mayBe
-
 	e := new(*a.expense)
 	e.ID = seen.freeID
 	e.ReceivedAt = at
 	e.note(at, StepReceived, cmp.Or(e.SubmittedBy, System), screen.Text{})
 	first := act{action: refuse, by: System, at: at}
 	if a.valid() {
-		if err := route(ctx, p.limits, e, where); err != nil {
+		if err := p.route(ctx, a, e, seen); err != nil {
 			return Result{}, err
 		}
 		first.action = autoApprove
@@ -97,10 +94,26 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 		return Result{}, err
 	}
 	if e.Status == Pending {
-		e.Needs = needsOf(e, where.Named, p.service.Policy)
+		e.Needs = needsOf(e, a.where.Named, p.service.Policy)
 		p.review(e)
 	}
 	return Result{Expense: e, New: true}, save(p.tx, e)
+}
+
+// route gives a new expense its holds, knowing of the stored ones that it may be.
+func (p *pass) route(ctx context.Context, a *arrival, e *Expense, seen sighting) error {
+	where := a.where
+	if seen.mayBe != "" {
+		where.mayBe = []string{seen.mayBe}
+	}
+	if key, has := a.transactionKey(); has {
+		earlier, err := p.limits.useTransaction(ctx, key, e)
+		if err != nil {
+			return err
+		}
+		where.mayBe = append(where.mayBe, earlier...)
+	}
+	return route(ctx, p.limits, e, where)
 }
 
 // review scores a held expense, or notes that the model must be asked first. A

@@ -47,7 +47,12 @@ func (r *reader) read() *Expense {
 			e.Payload = r.Decoding.Payload(&r.report)
 		}
 	}
-	e.Findings = Findings{Redacted: r.report.Redacted, SecurityEvent: r.report.Injection, Unreadable: r.unreadable}
+	e.Findings = Findings{
+		Redacted:         r.report.Redacted,
+		SecurityEvent:    r.report.Injection,
+		Unreadable:       r.unreadable,
+		MayNotBeSpending: r.Decoding.MayNotBeSpending,
+	}
 	return e
 }
 

@@ -45,6 +45,7 @@ type document struct {
 	Redacted      []string `json:"redacted,omitempty"`
 	SecurityEvent bool     `json:"security_event,omitempty"`
 	Unreadable    bool     `json:"unreadable,omitempty"`
+	NotSpending   bool     `json:"not_spending,omitempty"`
 	Holds         []Hold   `json:"holds,omitempty"`
 	DuplicateOf   []string `json:"duplicate_of,omitempty"`
 	RepeatedBy    []string `json:"repeated_by,omitempty"`
@@ -123,7 +124,7 @@ func (d *document) expense() *Expense {
 		Owner: d.Owner, Needs: Needs(d.Needs), filedUnder: d.FiledUnder,
 		Source: d.Source, Attributes: d.Attributes, SubmittedBy: d.SubmittedBy, ReceivedAt: d.ReceivedAt,
 		Error: d.Error, Payload: d.Payload,
-		Findings: Findings{Redacted: d.Redacted, SecurityEvent: d.SecurityEvent, Unreadable: d.Unreadable},
+		Findings: Findings{Redacted: d.Redacted, SecurityEvent: d.SecurityEvent, Unreadable: d.Unreadable, MayNotBeSpending: d.NotSpending},
 		Holds:    d.Holds, DuplicateOf: d.DuplicateOf, RepeatedBy: d.RepeatedBy, PolicyVersion: d.PolicyVersion,
 		Review: (*Review)(d.Review), Approvers: d.Approvers, Outcome: (*Outcome)(d.Outcome), effects: d.Effects,
 	}
@@ -142,7 +143,7 @@ func documentOf(e *Expense) *document {
 		Owner: e.Owner, Needs: storedNeeds(e.Needs), FiledUnder: e.filedUnder,
 		Source: e.Source, Attributes: e.Attributes, SubmittedBy: e.SubmittedBy, ReceivedAt: e.ReceivedAt,
 		Error: e.Error, Payload: e.Payload,
-		Redacted: e.Redacted, SecurityEvent: e.SecurityEvent, Unreadable: e.Unreadable,
+		Redacted: e.Redacted, SecurityEvent: e.SecurityEvent, Unreadable: e.Unreadable, NotSpending: e.MayNotBeSpending,
 		Holds: e.Holds, DuplicateOf: e.DuplicateOf, RepeatedBy: e.RepeatedBy, PolicyVersion: e.PolicyVersion,
 		Review: (*storedReview)(e.Review), Approvers: e.Approvers, Outcome: (*storedOutcome)(e.Outcome), Effects: e.effects,
 	}

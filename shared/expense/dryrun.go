@@ -40,7 +40,7 @@ func (s *scratchStore) Get(ctx context.Context, keys ...store.Key) ([]store.Doc,
 
 func (s *scratchStore) Commit(_ context.Context, writes ...store.Write) error {
 	for _, w := range writes {
-		if w.Collection == schema.Days || w.Collection == schema.Months {
+		if w.Collection == schema.Days || w.Collection == schema.Months || w.Collection == schema.Transactions {
 			s.limits[w.Key] = w.Body
 		}
 	}

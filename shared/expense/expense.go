@@ -99,6 +99,9 @@ type Findings struct {
 	// Unreadable is true if an optional field could not be read, or if the message
 	// may name a currency in a place where none is read.
 	Unreadable bool
+	// MayNotBeSpending is true of an imported row that reads like money coming in, or
+	// like the repayment of a card, although its sign is that of spending.
+	MayNotBeSpending bool
 }
 
 // Needs is what it takes to approve an expense. It is settled at intake, so that

@@ -221,6 +221,9 @@ func (b *batch) keys() []store.Key {
 			keys = append(keys, dayKey(file, a.expense.Date))
 		}
 		keys = append(keys, monthKey(a.expense, now, b.service.Policy))
+		if key, has := a.transactionKey(); has {
+			keys = append(keys, key)
+		}
 	}
 	return keys
 }

@@ -87,15 +87,23 @@ type priorClaims struct {
 // writes it once, at save.
 type limits struct {
 	// tx is nil if the limits start empty and stay in memory.
-	tx      *store.Tx
-	policy  *policy.Policy
-	days    map[store.Key]*day
-	months  map[store.Key]*month
-	changed map[store.Key]any
+	tx           *store.Tx
+	policy       *policy.Policy
+	days         map[store.Key]*day
+	months       map[store.Key]*month
+	transactions map[store.Key]*transaction
+	changed      map[store.Key]any
 }
 
 func newLimits(tx *store.Tx, p *policy.Policy) *limits {
-	return &limits{tx: tx, policy: p, days: map[store.Key]*day{}, months: map[store.Key]*month{}, changed: map[store.Key]any{}}
+	return &limits{
+		tx:           tx,
+		policy:       p,
+		days:         map[store.Key]*day{},
+		months:       map[store.Key]*month{},
+		transactions: map[store.Key]*transaction{},
+		changed:      map[store.Key]any{},
+	}
 }
 
 // cached returns a document, or an empty one if there is none. It costs a round

@@ -19,8 +19,8 @@ type placement struct {
 	// files has the owner's file first. A second is where the same submitter would
 	// have been filed under another policy or another vocabulary.
 	files []string
-	// mayBe is the id of a stored expense that may be this very claim, or is empty.
-	mayBe string
+	// mayBe has the ids of the stored expenses that may be this very claim.
+	mayBe []string
 }
 
 // settleOwner gives an expense its owner, and returns where it belongs.
@@ -118,8 +118,10 @@ func route(ctx context.Context, l *limits, e *Expense, where placement) error {
 		prior.duplicates, prior.tooMany = nil, false
 	}
 	// No policy lets one row be approved twice.
-	if where.mayBe != "" && !slices.Contains(prior.duplicates, where.mayBe) {
-		prior.duplicates = append([]string{where.mayBe}, prior.duplicates...)
+	for _, id := range where.mayBe {
+		if !slices.Contains(prior.duplicates, id) {
+			prior.duplicates = slices.Insert(prior.duplicates, 0, id)
+		}
 	}
 	e.Holds = holdsOn(e, where.Unclear, prior, l.policy)
 	e.DuplicateOf = prior.duplicates[:min(len(prior.duplicates), maxDuplicates)]

@@ -18,6 +18,7 @@ const (
 	HoldUnreadable  Hold = "unreadable"
 	HoldThreshold   Hold = "threshold"
 	HoldCredit      Hold = "credit"
+	HoldNotSpending Hold = "not_spending"
 	HoldCurrency    Hold = "currency"
 	HoldFutureDate  Hold = "future_date"
 	HoldAge         Hold = "age"
@@ -43,6 +44,7 @@ var rules = []rule{
 	{HoldUnreadable, 2, func(f facts) bool { return f.Unreadable }},
 	{HoldThreshold, 1, func(f facts) bool { return f.Amount.Value >= f.threshold }},
 	{HoldCredit, 1, func(f facts) bool { return f.Amount.Value < 0 }},
+	{HoldNotSpending, 3, func(f facts) bool { return f.MayNotBeSpending }},
 	{HoldCurrency, 1, func(f facts) bool { return f.Amount.Currency != f.policy.Currency }},
 	{HoldFutureDate, 3, func(f facts) bool { return f.Date > f.today.Format(time.DateOnly) }},
 	{HoldAge, 2, facts.isTooOld},

@@ -45,6 +45,9 @@ type Submission struct {
 	// AnyCurrency says that a stored expense of this origin is the same one whatever
 	// its currency, as long as the draft names none.
 	AnyCurrency bool
+	// ReferenceIsUnique says that no other transaction has the draft's reference. A
+	// stored expense that has it is then this one, before some change.
+	ReferenceIsUnique bool
 
 	Source     string
 	Attributes map[string]string
@@ -54,7 +57,7 @@ type Submission struct {
 	// then not stored, and only a reviewer may send it for someone else.
 	Interactive bool
 
-	// Decoding is set if the draft was decoded from a message.
+	// Decoding is set if the draft was decoded from a message or from a row of a file.
 	Decoding Decoding
 }
 
@@ -64,6 +67,8 @@ type Decoding struct {
 	Problems Problems
 	// Unreadable is true if an optional field could not be read.
 	Unreadable bool
+	// MayNotBeSpending is true if a file suggests that the amount was no purchase.
+	MayNotBeSpending bool
 	// CurrencyRenamed is true if the currency came under another name, such as "devise".
 	CurrencyRenamed bool
 	// Currencies has those that the message may name where no currency is read.

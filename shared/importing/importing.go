@@ -15,20 +15,62 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/comptoir/shared/table"
 )
 
 // Options are those that both imports take.
 type Options struct {
-	// Columns and Sheet are as in [table.Options].
-	Columns map[string]string
-	Sheet   string
+	// These are as in [table.Options].
+	Columns   map[string]string
+	Sheet     string
+	Separator rune
+	Limits    table.Limits
 	// DecimalMark is '.', ',' or 0 to take it from the file.
 	DecimalMark rune
 	DryRun      bool
+	// An import can be made in parts. Skip is the Done of the part before. Once Pause has
+	// come, unless it is zero, a part ends with its current batch.
+	Skip  int
+	Pause time.Time
 	// Progress is told how many of the records have been dealt with. It may be nil.
 	Progress func(done, total int)
+}
+
+var (
+	decimalMarks = map[string]rune{"point": '.', "dot": '.', ".": '.', "comma": ',', ",": ','}
+	separators   = map[string]rune{
+		"comma": ',', ",": ',', "semicolon": ';', ";": ';', "tab": '\t', "\t": '\t', `\t`: '\t', "bar": '|', "|": '|',
+	}
+)
+
+// Set gives a setting the answer that a person typed or chose. Its error completes a
+// sentence that starts with the setting's name.
+func (o *Options) Set(setting table.Setting, field, answer string) error {
+	switch setting {
+	case table.SettingColumn:
+		if o.Columns == nil {
+			o.Columns = map[string]string{}
+		}
+		o.Columns[strings.ToLower(strings.TrimSpace(field))] = strings.TrimSpace(answer)
+	case table.SettingSheet:
+		o.Sheet = answer
+	case table.SettingSeparator:
+		o.Separator = separators[strings.ToLower(answer)]
+		if o.Separator == 0 {
+			return errors.New("must be comma, semicolon, tab or bar")
+		}
+	case table.SettingDecimalMark:
+		o.DecimalMark = decimalMarks[strings.ToLower(answer)]
+		if o.DecimalMark == 0 {
+			return errors.New("must be point or comma")
+		}
+	default:
+		return errors.New("is not a setting of this import")
+	}
+	return nil
 }
 
 // Chose reports whether the user picked a field's column, or said that it has none.
@@ -40,9 +82,18 @@ func (o Options) Chose(field string) bool {
 // ErrNoRows is returned for a file with nothing under its header.
 var ErrNoRows = errors.New("the file has a header but no rows")
 
+// ErrNothingTaken comes with the report of an import that could use none of its rows.
+var ErrNothingTaken = errors.New("nothing was imported: every row was left out or skipped")
+
 // Read returns the table in a file. It has at least one row.
 func Read(file io.Reader, fields []table.Field, options Options) (*table.Table, error) {
-	t, err := table.Read(file, table.Options{Fields: fields, Columns: options.Columns, Sheet: options.Sheet})
+	t, err := table.Read(file, table.Options{
+		Fields:    fields,
+		Columns:   options.Columns,
+		Sheet:     options.Sheet,
+		Separator: options.Separator,
+		Limits:    options.Limits,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -52,16 +103,21 @@ func Read(file io.Reader, fields []table.Field, options Options) (*table.Table, 
 	return t, nil
 }
 
-// InBatches calls store for each run of size records, and stops at its first error.
-func InBatches[T any](options Options, records []T, size int, store func([]T) error) error {
-	done := 0
-	for batch := range slices.Chunk(records, size) {
+// InBatches calls store for each run of size records, and stops at its first error or
+// at the options' Pause. It keeps the report's Done and Total.
+func InBatches[T any](options Options, report *Report, records []T, size int, store func([]T) error) error {
+	report.Total = len(records)
+	report.Done = min(options.Skip, report.Total)
+	for batch := range slices.Chunk(records[report.Done:], size) {
 		if err := store(batch); err != nil {
-			return fmt.Errorf("stopped after %d of %d records; import the file again to go on: %w", done, len(records), err)
+			return fmt.Errorf("stopped after %d of %d records; import the file again to go on: %w", report.Done, report.Total, err)
 		}
-		done += len(batch)
+		report.Done += len(batch)
 		if options.Progress != nil {
-			options.Progress(done, len(records))
+			options.Progress(report.Done, report.Total)
+		}
+		if !options.Pause.IsZero() && time.Now().After(options.Pause) {
+			break
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package importing
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -19,32 +20,29 @@ const (
 	CertainLabel       // "Subtotal", "Grand total"
 )
 
-// These are keys, as [table.Key] gives them. Each has "tota" or starts with "s".
-var (
-	bareLabels    = []string{"total", "totals", "totaux", "sum", "somme"}
-	certainLabels = []string{"grandtotal", "totalgeneral", "totalttc", "totalht", "totalamount", "montanttotal", "totalexpenses"}
-)
+//go:embed words.yaml
+var wordsFile []byte
+
+var words = table.LoadWords[struct{ Total, Subtotal, Totals table.Phrases }](wordsFile)
 
 // ReadLabel classifies a text. For a PartLabel, rest is the key of the words
 // beside "total".
 func ReadLabel(text string) (label Label, rest string) {
-	// Every cell of a file comes here, and this spares most from being split into words.
-	lower := strings.ToLower(text)
-	if !strings.Contains(lower, "tota") && !strings.HasPrefix(lower, "s") {
+	parts := table.Words(text)
+	if len(parts) == 0 {
 		return NoLabel, ""
 	}
-	words := table.Words(text)
-	key := strings.Join(words, "")
-	isSubtotal := strings.HasPrefix(key, "subtotal") || strings.HasPrefix(key, "soustotal") || strings.HasSuffix(key, "subtotal")
+	key := strings.Join(parts, "")
+	first, last := parts[0], parts[len(parts)-1]
 	switch {
-	case slices.Contains(bareLabels, key):
+	case words().Total.HasKey(key):
 		return BareLabel, ""
-	case isSubtotal || slices.Contains(certainLabels, key):
+	case words().Totals.HasKey(key) || words().Subtotal.Among(parts):
 		return CertainLabel, ""
-	case len(words) > 1 && words[0] == "total":
-		return PartLabel, strings.TrimPrefix(key, "total")
-	case len(words) > 1 && words[len(words)-1] == "total":
-		return PartLabel, strings.TrimSuffix(key, "total")
+	case words().Total.HasKey(first):
+		return PartLabel, strings.TrimPrefix(key, first)
+	case words().Total.HasKey(last):
+		return PartLabel, strings.TrimSuffix(key, last)
 	}
 	return NoLabel, ""
 }

@@ -23,6 +23,10 @@ type Report struct {
 	Headings  []int
 	EmptyRows int
 	Notes     []Note
+	// Done of the Total good records have been dealt with, those of earlier parts included.
+	Done, Total int
+	// resumed is true of any part but the first.
+	resumed bool
 }
 
 // Source is a column of the file, and the field that it holds, if any.
@@ -88,6 +92,7 @@ func NewReport(t *table.Table, options Options, columns []*table.Column) Report 
 		Sheet:     screen.Redact(t.Sheet),
 		Headings:  slices.Clone(t.Headings),
 		EmptyRows: t.EmptyRows,
+		resumed:   options.Skip > 0,
 	}
 	for _, column := range columns {
 		if column != nil {
@@ -102,10 +107,15 @@ func (r *Report) LeaveOut(line int, reasons ...Reason) {
 	r.LeftOut = append(r.LeftOut, Problem{Line: line, Reasons: reasons})
 }
 
-// Sort puts the report's lines in the order of the file.
-func (r *Report) Sort() {
+// Close puts the report's lines in the order of the file, and returns the import's
+// error. That is err, or else ErrNothingTaken if a whole file left no record in the store.
+func (r *Report) Close(taken int, err error) error {
 	slices.SortStableFunc(r.LeftOut, func(a, b Problem) int { return a.Line - b.Line })
 	slices.Sort(r.Headings)
+	if err == nil && taken == 0 && r.Done == r.Total && !r.resumed {
+		return ErrNothingTaken
+	}
+	return err
 }
 
 // Lines names the first few of some lines: "line 3", or "lines 3, 5".

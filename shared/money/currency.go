@@ -1,6 +1,7 @@
 package money
 
 import (
+	"slices"
 	"strings"
 
 	iso "github.com/bojanz/currency"
@@ -11,6 +12,7 @@ var symbols = map[string]string{
 	"$": "$", "US$": "USD", "$US": "USD", "C$": "CAD", "CA$": "CAD", "$CA": "CAD", "A$": "AUD", "AU$": "AUD",
 	"NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "€": "EUR", "EURO": "EUR", "EUROS": "EUR",
 	"£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW",
+	"ZŁ": "PLN", "KČ": "CZK", "₺": "TRY", "₽": "RUB", "₪": "ILS", "₴": "UAH", "₱": "PHP", "฿": "THB", "₫": "VND", "₦": "NGN",
 }
 
 // Currency returns the ISO 4217 code for a code in any letter case or for a
@@ -33,6 +35,11 @@ func IsCurrent(code string) bool {
 	_, current := iso.GetDigits(code)
 	return current
 }
+
+// IsAlsoWord reports whether a code is a common word or name too, such as ALL or BOB.
+func IsAlsoWord(code string) bool { return slices.Contains(wordCodes, code) }
+
+var wordCodes = strings.Fields("ALL AMD BAM BOB CHE COP COU CUP GEL KES MAD MOP NAD PEN RON RUB SOS TOP TRY YER")
 
 // Decimals returns how many decimals ISO 4217 gives a currency: 2 for EUR, 0 for
 // JPY and 3 for TND. A withdrawn or unknown one has 2.

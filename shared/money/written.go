@@ -133,7 +133,9 @@ func readDigits(text string, assumed rune) (plain string, proven rune, err error
 		groups, separators = groups[:len(groups)-1], separators[:len(separators)-1]
 	}
 	for i, separator := range separators {
-		if !canLead || len(groups[i+1]) != 3 || separator != separators[0] {
+		// In India the groups before the last have two digits: 1,23,456.
+		isLakh := separator == ',' && len(groups[i+1]) == 2 && len(groups[0]) <= 2 && i < len(separators)-1
+		if !canLead || len(groups[i+1]) != 3 && !isLakh || separator != separators[0] {
 			return "", 0, ErrNotNumber
 		}
 	}

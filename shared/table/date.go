@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"example.com/comptoir/shared/screen"
 )
@@ -133,28 +134,29 @@ func (d *Dates) Read(row Row) (string, error) {
 	}
 }
 
+const maxDateBytes = 64
+
 func (d *Dates) readings(cell Cell) readings {
-	const maxDateBytes = 64
 	switch {
 	case cell.Kind == Date:
-		return anyOrder(cell.Text)
+		return anyOrder(cell.Text[:len(time.DateOnly)])
 	case cell.Empty() || len(cell.Text) > maxDateBytes:
 		return readings{}
 	}
 	meant, known := d.known[cell]
 	if !known {
-		meant = d.parse(cell.Text)
+		meant = readDate(cell.Text, d.from1904)
 		d.known[cell] = meant
 	}
 	return meant
 }
 
-func (d *Dates) parse(text string) readings {
+func readDate(text string, from1904 bool) readings {
 	// A date that has lost its format is a count of days: here 2000 to 2039.
 	const firstDay, lastDay = 36526, 51135
 	days, err := strconv.ParseFloat(text, 64)
 	if err == nil && days >= firstDay && days < lastDay+1 {
-		day, _ := serialDate(days, d.from1904)
+		day, _ := serialDate(days, from1904)
 		return anyOrder(day)
 	}
 	return parseDate(text)

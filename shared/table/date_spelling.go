@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -8,12 +9,13 @@ import (
 	"time"
 )
 
-// timeOfDay matches "T23:30:00-07:00", " 9:05 PM" and " à 14h30".
+// timeOfDay matches "T23:30:00-07:00", " 9:05 PM" and " à 14h30". It captures the
+// hour, the minute, and the letter before an "m".
 var timeOfDay = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		lead  = `(?:T|,?\s+(?:at\s+|à\s+)?)`
-		clock = `\d{1,2}[:h]\d\d(?::\d\d(?:[.,]\d+)?)?`
-		half  = `(?:[\s\p{Zs}]*[ap]\.?m\.?)?`
+		clock = `(\d{1,2})[:h](\d\d)(?::\d\d(?:[.,]\d+)?)?`
+		half  = `(?:[\s\p{Zs}]*([ap])\.?m\.?)?`
 		zone  = `(?:\s*(?:Z|[A-Z]{3,4}\b|[+-]\d\d(?::?\d\d)?))*`
 	)
 	return regexp.MustCompile(`(?i)` + lead + clock + half + zone)
@@ -22,10 +24,21 @@ var timeOfDay = sync.OnceValue(func() *regexp.Regexp {
 var datePart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+|[^0-9 ]+`) })
 
 const (
-	monthNames = "january janvier,february fevrier,march mars,april avril,may mai,june juin,july juillet," +
-		"august aout,september septembre,october octobre,november novembre,december decembre"
+	// monthNames are in English, French, German, Spanish, Italian, Dutch and Portuguese.
+	monthNames = "january janvier januar janner enero gennaio januari janeiro," +
+		"february fevrier februar febrero febbraio februari fevereiro," +
+		"march mars marz mrz marzo maart mrt marco," +
+		"april avril abril aprile," +
+		"may mai mayo maggio mei maio," +
+		"june juin juni junio giugno junho," +
+		"july juillet juli julio luglio julho," +
+		"august aout agosto augustus," +
+		"september septembre septiembre settembre setembro," +
+		"october octobre oktober octubre ottobre outubro," +
+		"november novembre noviembre novembro," +
+		"december decembre dezember diciembre dicembre dezembro"
 	// fillerWords say nothing that the rest of a date does not.
-	fillerWords = " st nd rd th er of the le mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday " +
+	fillerWords = " 年 月 日 de st nd rd th er of the le mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday " +
 		"friday saturday sunday lun mer jeu ven sam dim lundi mardi mercredi jeudi vendredi samedi dimanche "
 )
 
@@ -53,7 +66,7 @@ func parseDate(text string) readings {
 	case month != "":
 		return readings{}
 	case len(numbers) == 1 && len(text) == len("20060102") && len(numbers[0]) == len(text):
-		return anyOrder(calendarDay(text[:4], text[4:6], text[6:]))
+		return parseEightDigits(text)
 	case len(numbers) == 3 && len(numbers[0]) == 4:
 		return anyOrder(calendarDay(numbers[0], numbers[1], numbers[2]))
 	case len(numbers) == 3:
@@ -63,7 +76,38 @@ func parseDate(text string) readings {
 	return readings{}
 }
 
-// monthNumber reads an English or French month, whole or cut to three letters
+// parseEightDigits reads 20260626, or else 26062026 and 06262026.
+func parseEightDigits(text string) readings {
+	if day := calendarDay(text[:4], text[4:6], text[6:]); day != "" {
+		return anyOrder(day)
+	}
+	return readings{dmy: calendarDay(text[4:], text[2:4], text[:2]), mdy: calendarDay(text[4:], text[:2], text[2:4])}
+}
+
+// Clock returns the time of day in the cell as HH:MM, or "" if it has none or
+// it is midnight, which a program adds to a date that had none.
+func (c Cell) Clock() string {
+	if !strings.ContainsAny(c.Text, ":h") {
+		return ""
+	}
+	parts := timeOfDay().FindStringSubmatch(" " + c.Text)
+	if parts == nil {
+		return ""
+	}
+	hour, _ := strconv.Atoi(parts[1])
+	switch strings.ToLower(parts[3]) {
+	case "a":
+		hour %= 12
+	case "p":
+		hour = hour%12 + 12
+	}
+	if hour == 0 && parts[2] == "00" {
+		return ""
+	}
+	return fmt.Sprintf("%02d:%s", hour, parts[2])
+}
+
+// monthNumber reads a month's name, whole or cut to three letters
 // or more. It returns "" for any other word, and for "jui".
 func monthNumber(word string) (number string) {
 	for index, names := range strings.Split(monthNames, ",") {

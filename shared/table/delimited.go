@@ -3,49 +3,59 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 )
 
-const separators = ",;\t|"
+const separators = "\t;|,"
 
 var (
 	errQuote   = errors.New("a quotation mark is not closed, or text follows it")
-	errTooMany = errors.New("the row has more cells than the header: put quotation marks around a value that holds the separator")
+	errTooMany = errors.New("the row has more cells than the table has columns: put quotation marks around a value that holds the separator")
 )
 
-// readDelimited takes the separator under which the header matches best.
-func readDelimited(text []byte, matcher *matcher) (*Table, error) {
-	var (
-		best      header
-		separator rune
-	)
-	for _, candidate := range separators {
-		// An error here comes again below, if this separator is the right one.
-		top, _ := split(text, candidate, headerDepth)
-		found := matcher.find(top.rows)
-		if separator == 0 || found.beats(best) {
-			best, separator = found, candidate
-		}
+func readDelimited(text []byte, matcher *matcher, limits Limits, separator rune) (*Table, error) {
+	if separator == 0 {
+		separator = findSeparator(text, matcher, limits)
 	}
-	all, err := split(text, separator, -1)
+	all, err := split(text, separator, limits, -1)
 	if err != nil {
 		return nil, err
 	}
-	table, err := matcher.table(all, best)
-	if err != nil {
-		return nil, err
-	}
-	if best.at >= 0 {
-		refuseShifted(table.Rows, best.width)
-	}
-	return table, nil
+	return matcher.table(all, matcher.find(all.rows))
 }
 
-// refuseShifted marks the rows in which an unquoted separator has pushed
-// values into the wrong columns. Empty cells past the header are harmless
-// only if most rows have them.
+// findSeparator prefers one that gives an exact header, then one that gives most
+// records. A comma wins no tie, since it also stands in numbers and in prose.
+func findSeparator(text []byte, matcher *matcher, limits Limits) (separator rune) {
+	var best []int
+	for _, candidate := range separators {
+		// An error here comes again when the whole file is split, if this separator is the right one.
+		top, _ := split(text, candidate, limits, headerDepth)
+		head := matcher.find(top.rows)
+		certain, records := 0, 0
+		if head.isCertain() {
+			certain = head.recognised
+		}
+		for _, row := range top.rows {
+			if matcher.isRecord(row) {
+				records++
+			}
+		}
+		score := []int{certain, records, head.recognised, head.span}
+		if slices.Compare(score, best) > 0 {
+			best, separator = score, candidate
+		}
+	}
+	return separator
+}
+
+// refuseShifted marks the rows in which an unquoted separator has pushed values
+// into the wrong columns. Empty cells past the header are harmless only if most
+// rows have them. headerWidth is 0 if there is no header.
 func refuseShifted(rows []Row, headerWidth int) {
 	widths := map[int]int{}
 	usual := headerWidth
@@ -55,8 +65,11 @@ func refuseShifted(rows []Row, headerWidth int) {
 			usual = row.width
 		}
 	}
+	if usual == 0 {
+		return
+	}
 	for i, row := range rows {
-		if row.Err == nil && (len(row.Cells) > headerWidth || row.width > usual) {
+		if row.Err == nil && (len(row.Cells) > cmp.Or(headerWidth, usual) || row.width > usual) {
 			rows[i].Err = errTooMany
 		}
 	}
@@ -64,8 +77,8 @@ func refuseShifted(rows []Row, headerWidth int) {
 
 // split reads up to limit rows, or all if limit is negative. With an error it
 // still returns the rows before it.
-func split(text []byte, separator rune, limit int) (*grid, error) {
-	s := &splitter{rest: text, line: 1, separator: separator}
+func split(text []byte, separator rune, limits Limits, limit int) (*grid, error) {
+	s := &splitter{all: grid{limits: limits, delimited: true}, rest: text, line: 1, separator: separator}
 	s.buffer = bufio.NewReader(&s.source)
 	s.reader = s.open(text)
 	for len(s.all.rows) != limit {

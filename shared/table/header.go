@@ -15,7 +15,10 @@ type header struct {
 	Row
 	at      int // the row's index, or -1 if it is not one of the rows
 	columns map[string][]*Column
-	missing []string
+	// missing counts the fields that must have a column, and have none.
+	missing int
+	// exact is true if each required field has one of its own headers.
+	exact bool
 	// recognised counts the cells that were matched by their text.
 	recognised int
 	// span counts the filled cells, which settles a tie.
@@ -24,46 +27,83 @@ type header struct {
 
 // beats prefers fewer missing fields, then more recognised cells, then more cells.
 func (h header) beats(other header) bool {
-	return cmp.Or(len(other.missing)-len(h.missing), h.recognised-other.recognised, h.span-other.span) > 0
+	return cmp.Or(other.missing-h.missing, h.recognised-other.recognised, h.span-other.span) > 0
 }
 
-// find returns the row that is most like a header. A title may use a
-// header's words ("Date", "Amount"), but has fewer of them. Where columns are
-// given by number the file may have no header, so a row with figures is data.
+// find returns the row that is most like a header. Its at is -1 if there is none.
+//
+// A row that names every required field will do. Any other must have the shape of
+// a header, whatever its language: no figure, more cells than any record above it,
+// and more than half as many as the next record.
 func (m *matcher) find(rows []Row) header {
+	// A title may be followed by a line or two of figures, but not by more.
+	const recordsInTitles = 2
+	top := rows[:min(len(rows), headerDepth)]
 	best := m.match(Row{}, -1)
-	for at, row := range rows[:min(len(rows), headerDepth)] {
-		found := m.match(row, at)
-		if found.beats(best) && (len(m.numbered) == 0 || !holdsFigure(row)) {
-			best = found
+	widestRecord, recordsUnder := 0, 0
+	for at, row := range top {
+		if !holdsFigure(row) || len(m.numbered) == 0 {
+			found := m.match(row, at)
+			if found.beats(best) && (found.isCertain() || m.hasHeaderShape(found, widestRecord, top[at+1:])) {
+				best, recordsUnder = found, 0
+				continue
+			}
 		}
-		complete := len(best.missing) == 0 && (best.recognised > 0 || best.at < 0)
-		if complete && at > best.at && holdsFigure(row) {
-			break // The data has begun.
+		if !m.isRecord(row) {
+			continue
+		}
+		widestRecord = max(widestRecord, row.Filled())
+		recordsUnder++
+		if best.isCertain() || recordsUnder > recordsInTitles && (best.missing == 0 || best.span >= widestRecord) {
+			break
 		}
 	}
 	return best
 }
 
-// holdsFigure tells most rows of data from a header at little cost.
-func holdsFigure(row Row) bool {
-	return slices.ContainsFunc(row.Cells, func(cell Cell) bool {
-		return !cell.Empty() && cell.Text[0] >= '0' && cell.Text[0] <= '9'
-	})
+// isCertain needs two known cells beside a figure, since a record may hold one
+// word such as "Code".
+func (h header) isCertain() bool {
+	return h.exact && h.missing == 0 && (h.recognised > 1 || !holdsFigure(h.Row))
 }
 
-// table returns the rows under head, or asks about what head lacks.
+func (m *matcher) hasHeaderShape(h header, widestRecord int, below []Row) bool {
+	if h.span <= widestRecord || holdsFigure(h.Row) {
+		return false
+	}
+	next := slices.IndexFunc(below, m.isRecord)
+	return next < 0 || 2*h.span > below[next].Filled()
+}
+
+// holdsFigure reports whether a row has a number or a date.
+func holdsFigure(row Row) bool {
+	// Most rows of data are told at once, by a cell that is only digits and marks.
+	hasPlainFigure := slices.ContainsFunc(row.Cells, func(cell Cell) bool {
+		return strings.Trim(cell.Text, "0123456789.,/-") == "" && strings.ContainsAny(cell.Text, "0123456789")
+	})
+	return hasPlainFigure || contentOf(row)&(DateContent|NumberContent) != 0
+}
+
+func contentOf(row Row) (content Content) {
+	for _, cell := range row.Cells {
+		content |= cell.Content()
+	}
+	return content
+}
+
+// isRecord reports whether a row has a figure, and what each required field holds.
+func (m *matcher) isRecord(row Row) bool {
+	content := contentOf(row)
+	lacks := func(field Field) bool { return field.Required && field.Holds != 0 && content&field.Holds == 0 }
+	return row.Filled() > 1 && content&(DateContent|NumberContent) != 0 && !slices.ContainsFunc(m.fields, lacks)
+}
+
+// table returns the rows under head, with their columns judged.
 func (m *matcher) table(all *grid, head header) (*Table, error) {
 	if len(all.rows) == 0 {
 		return nil, errEmpty
 	}
-	if len(head.missing) > 0 {
-		return nil, head.askForMissing()
-	}
-	if questions := head.askAboutTies(m.fields); questions != nil {
-		return nil, questions
-	}
-	table := &Table{Header: head.Cells, columns: head.columns}
+	table := &Table{Header: head.Cells, Titles: slices.Clone(all.rows[:max(head.at, 0)])}
 	table.EmptyRows = all.emptyAbove[len(all.rows)-1] - all.emptyAbove[max(head.at, 0)]
 	table.Rows = all.rows[:0]
 	hasHeader := head.at >= 0
@@ -72,61 +112,20 @@ func (m *matcher) table(all *grid, head header) (*Table, error) {
 		case at == head.at:
 		case at < head.at, hasHeader && head.isRepeatedBy(row):
 			table.Headings = append(table.Headings, row.Line)
-		case hasHeader && m.isHeader(row):
+		case hasHeader && !holdsFigure(row) && m.match(row, at).isCertain():
 			const message = "line %d starts a second table, with other columns than line %d: put each in a file of its own"
 			return nil, fmt.Errorf(message, row.Line, head.Line)
 		default:
 			table.Rows = append(table.Rows, row)
 		}
 	}
+	if all.delimited {
+		refuseShifted(table.Rows, head.width)
+	}
+	table.profile(m, head.columns)
 	return table, nil
 }
 
 func (h header) isRepeatedBy(row Row) bool {
 	return slices.EqualFunc(row.Cells, h.Cells, func(a, b Cell) bool { return strings.EqualFold(a.Text, b.Text) })
-}
-
-// isHeader reports whether a row names every required field.
-func (m *matcher) isHeader(row Row) bool {
-	return len(m.numbered) == 0 && !holdsFigure(row) && len(m.match(row, -1).missing) == 0
-}
-
-// askForMissing returns a question for each missing field. They share one message.
-func (h header) askForMissing() Questions {
-	const maxQuoted = 30
-	var quoted []string
-	for _, cell := range h.Cells[:min(len(h.Cells), maxQuoted)] {
-		quoted = append(quoted, Quote(cell.Text))
-	}
-	among := cmp.Or(strings.Join(quoted, ", "), "the first rows")
-	question := Question{
-		Doubt:   NoColumn,
-		Setting: SettingColumn,
-		Choices: ColumnChoices(headedColumns(h.Cells)...),
-		Message: fmt.Sprintf("found no column for %s among %s", strings.Join(h.missing, ", "), among),
-	}
-	var questions Questions
-	for _, field := range h.missing {
-		question.Field = field
-		questions = append(questions, question)
-	}
-	return questions
-}
-
-// askAboutTies asks about the first field that two columns fit equally well, if any.
-func (h header) askAboutTies(fields []Field) Questions {
-	for _, field := range fields {
-		found := h.columns[field.Name]
-		if len(found) < 2 || found[0].rank != found[1].rank {
-			continue
-		}
-		return Questions{{
-			Doubt:   TwoColumns,
-			Setting: SettingColumn,
-			Field:   field.Name,
-			Choices: ColumnChoices(found...),
-			Message: fmt.Sprintf("columns %s and %s could both be the %s", found[0], found[1], field.Name),
-		}}
-	}
-	return nil
 }

@@ -29,8 +29,8 @@ func isJSON(text []byte) bool {
 }
 
 // readJSON reads an object a line, or else a list or a run of indented objects.
-func readJSON(text []byte, matcher *matcher) (*Table, error) {
-	reader := &objects{byName: map[string]int{}, byKey: map[string]int{}}
+func readJSON(text []byte, matcher *matcher, limits Limits) (*Table, error) {
+	reader := &objects{grid: grid{limits: limits}, byName: map[string]int{}, byKey: map[string]int{}}
 	read := reader.lines
 	first, _, _ := bytes.Cut(bytes.TrimSpace(text), newline)
 	if first[0] == '[' || len(bytes.TrimSpace(first)) == 1 {

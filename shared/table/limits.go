@@ -9,15 +9,23 @@ import (
 	"unicode/utf8"
 )
 
-// The limits past which a file is refused.
+// Limits are the sizes past which a file is refused.
+type Limits struct {
+	FileBytes int
+	// ExpandedBytes bounds a workbook's parts once unzipped, and the text of its cells.
+	ExpandedBytes int
+	// Cells counts each row up to its last filled cell.
+	Rows, Cells int
+}
+
+// DefaultLimits suit a command on a desktop computer.
+var DefaultLimits = Limits{FileBytes: 64 << 20, ExpandedBytes: 256 << 20, Rows: 500_000, Cells: 5_000_000}
+
+// The limits that hold for every file.
 const (
-	MaxFileBytes     = 64 << 20
-	MaxExpandedBytes = 256 << 20 // a workbook's parts once unzipped, and the text of its cells
-	MaxRowBytes      = 1 << 20   // a record of text, or one XML tag
-	MaxRows          = 500_000
-	MaxColumns       = 1_000
-	MaxCells         = 5_000_000 // each row counts up to its last filled cell
-	MaxCellLength    = 32_767    // characters, as in Excel
+	MaxRowBytes   = 1 << 20 // a record of text, or one XML tag
+	MaxColumns    = 1_000
+	MaxCellLength = 32_767 // characters, as in Excel
 )
 
 // ErrLimit is wrapped by the error for a file past a limit.
@@ -33,21 +41,21 @@ func tooLong(line int) error {
 	return pastLimit("the row on line %d is longer than %d MiB", line, MaxRowBytes>>20)
 }
 
-func readAll(file io.Reader) ([]byte, error) {
-	tooLarge := pastLimit("it is larger than %d MiB; split it", MaxFileBytes>>20)
+func readAll(file io.Reader, limits Limits) ([]byte, error) {
+	tooLarge := pastLimit("it is larger than %d MiB; split it", limits.FileBytes>>20)
 	var data bytes.Buffer
 	if sized, ok := file.(fs.File); ok {
 		if info, err := sized.Stat(); err == nil {
-			if info.Size() > MaxFileBytes {
+			if info.Size() > int64(limits.FileBytes) {
 				return nil, tooLarge
 			}
 			data.Grow(int(info.Size()) + bytes.MinRead)
 		}
 	}
-	if _, err := data.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil {
+	if _, err := data.ReadFrom(io.LimitReader(file, int64(limits.FileBytes)+1)); err != nil {
 		return nil, err
 	}
-	if data.Len() > MaxFileBytes {
+	if data.Len() > limits.FileBytes {
 		return nil, tooLarge
 	}
 	return data.Bytes(), nil
@@ -55,6 +63,8 @@ func readAll(file io.Reader) ([]byte, error) {
 
 // grid gathers rows, and holds every format to the same limits.
 type grid struct {
+	limits      Limits
+	delimited   bool
 	rows        []Row
 	cells, text int
 	// empty counts the empty rows so far; emptyAbove is its value at each row.
@@ -81,18 +91,23 @@ func (g *grid) add(row Row) error {
 		}
 		row.Cells[i].Text = unguard(normal(cell.Text))
 	}
-	switch {
-	case filled > MaxColumns:
+	if filled > MaxColumns {
 		return tooWide(row.Line)
-	case len(g.rows) > MaxRows: // the header is not counted
-		return pastLimit("it has more than %d rows; split it", MaxRows)
-	case g.cells > MaxCells:
-		return pastLimit("it has more than %d cells; split it or drop columns", MaxCells)
-	case g.text > MaxExpandedBytes:
-		return pastLimit("its cells hold more than %d MiB of text", MaxExpandedBytes>>20)
 	}
 	g.rows = append(g.rows, row)
 	g.emptyAbove = append(g.emptyAbove, g.empty)
+	return g.checkSize()
+}
+
+func (g *grid) checkSize() error {
+	switch {
+	case len(g.rows) > g.limits.Rows+1: // the header is not counted
+		return pastLimit("it has more than %d rows; split it", g.limits.Rows)
+	case g.cells > g.limits.Cells:
+		return pastLimit("it has more than %d cells; split it or drop columns", g.limits.Cells)
+	case g.text > g.limits.ExpandedBytes:
+		return pastLimit("its cells hold more than %d MiB of text", g.limits.ExpandedBytes>>20)
+	}
 	return nil
 }
 

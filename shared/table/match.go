@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,31 +15,32 @@ import (
 // maxHeaderBytes keeps long prose from being compared with headers.
 const maxHeaderBytes = 200
 
-// matcher tells which field each cell of a header stands for.
+// matcher tells which fields each cell of a header may stand for.
 type matcher struct {
-	fields   []Field
-	known    map[string]meaning // by Key
-	named    map[string]string  // by field, the header that the user gave
-	numbered map[string]int     // by field, the index that the user gave
+	fields []Field
+	// open has the fields that the user gave no column.
+	open     []Field
+	known    map[string][]meaning // by Key
+	named    map[string]string    // by field, the header that the user gave
+	numbered map[string]int       // by field, the index that the user gave
 }
 
-// meaning is what a header says. Its field is empty if the header is unknown.
+// meaning is one thing that a header may say.
 type meaning struct {
-	field    string
-	rank     int
-	currency string
+	field string
+	match Match
+	rank  int
 }
 
 func newMatcher(options Options) (*matcher, error) {
 	m := &matcher{
 		fields:   options.Fields,
-		known:    map[string]meaning{},
+		known:    map[string][]meaning{},
 		named:    map[string]string{},
 		numbered: map[string]int{},
 	}
-	var names []string
+	names := Names(options.Fields)
 	for _, field := range options.Fields {
-		names = append(names, field.Name)
 		if _, chosen := options.Columns[field.Name]; !chosen {
 			m.learn(field)
 		}
@@ -59,9 +61,13 @@ func newMatcher(options Options) (*matcher, error) {
 }
 
 func (m *matcher) learn(field Field) {
+	m.open = append(m.open, field)
 	for rank, equals := range field.Headers {
 		for header := range strings.SplitSeq(equals, "|") {
-			m.known[Key(header)] = meaning{field: field.Name, rank: rank}
+			key := Key(header)
+			if !slices.ContainsFunc(m.known[key], func(other meaning) bool { return other.field == field.Name }) {
+				m.known[key] = append(m.known[key], meaning{field: field.Name, match: ByHeader, rank: rank})
+			}
 		}
 	}
 }
@@ -73,70 +79,102 @@ func (m *matcher) match(row Row, at int) header {
 		if cell.Empty() || len(cell.Text) > maxHeaderBytes {
 			continue
 		}
-		meant := m.lookUp(cell.Text)
-		for _, field := range m.fieldsOf(cell.Text, meant) {
-			column := &Column{Field: field, Index: index, Header: cell.Text, Currency: meant.currency, rank: meant.rank}
-			found.columns[field] = append(found.columns[field], column)
+		meanings, currency := m.lookUp(cell.Text)
+		if chosen := m.chosenFor(cell.Text); chosen != nil {
+			meanings = chosen
+		}
+		for _, meant := range meanings {
+			column := &Column{
+				Field: meant.field, Index: index, Header: cell.Text,
+				Currency: currency, Match: meant.match, rank: meant.rank,
+			}
+			found.columns[meant.field] = append(found.columns[meant.field], column)
+		}
+		if len(meanings) > 0 {
 			found.recognised++
 		}
 	}
+	found.exact = len(m.numbered) == 0
 	for _, field := range m.fields {
 		if index, given := m.numbered[field.Name]; given {
 			column := &Column{Field: field.Name, Index: index}
 			column.Header = row.Cell(column).Text
-			column.Currency = m.lookUp(column.Header).currency
+			_, column.Currency = m.lookUp(column.Header)
 			found.columns[field.Name] = []*Column{column}
 		}
-		slices.SortStableFunc(found.columns[field.Name], func(a, b *Column) int { return a.rank - b.rank })
-		_, named := m.named[field.Name]
-		if (named || field.Required) && found.columns[field.Name] == nil {
-			found.missing = append(found.missing, field.Name)
+		columns := found.columns[field.Name]
+		slices.SortStableFunc(columns, func(a, b *Column) int { return cmp.Or(int(a.Match-b.Match), a.rank-b.rank) })
+		if field.Required && (columns == nil || columns[0].Match > ByHeader) {
+			found.exact = false
 		}
 	}
+	found.missing = len(m.unfound(found.columns))
 	return found
 }
 
-// fieldsOf returns the fields that the user gave a header to, or else its usual one.
-func (m *matcher) fieldsOf(header string, usual meaning) []string {
+// unfound returns the fields that must have a column, and have none.
+func (m *matcher) unfound(columns map[string][]*Column) []string {
 	var fields []string
-	for field, name := range m.named {
-		if Key(name) == Key(header) {
-			fields = append(fields, field)
+	for _, field := range m.fields {
+		_, named := m.named[field.Name]
+		if (named || field.Required) && columns[field.Name] == nil {
+			fields = append(fields, field.Name)
 		}
-	}
-	if fields == nil && usual.field != "" {
-		return []string{usual.field}
 	}
 	return fields
 }
 
-// lookUp also recognises a header with a currency in it, such as "Montant en €".
-func (m *matcher) lookUp(text string) meaning {
-	words := Words(text)
-	if meant, known := m.known[strings.Join(words, "")]; known {
-		return meant
+// chosenFor returns the fields that the user gave a header to.
+func (m *matcher) chosenFor(header string) []meaning {
+	var meanings []meaning
+	for field, name := range m.named {
+		if Key(name) == Key(header) {
+			meanings = append(meanings, meaning{field: field, match: ByUser})
+		}
 	}
-	var unknown meaning
+	return meanings
+}
+
+// lookUp returns what a header may mean, and the currency that it names, if any.
+func (m *matcher) lookUp(text string) (meanings []meaning, currency string) {
+	words := Words(text)
+	meanings, currency = m.lookUpWhole(words)
+	if meanings == nil {
+		currency = CurrencyIn(text)
+	}
+	// A remark may follow the header itself, as in "Réf.* (p.ref)".
+	beforeRemark, _, _ := strings.Cut(strings.ReplaceAll(text, "[", "("), "(")
+	remarked, _ := m.lookUpWhole(Words(beforeRemark))
+	meanings = slices.Clip(meanings)
+	for _, field := range m.open {
+		ofField := func(meant meaning) bool { return meant.field == field.Name }
+		at := slices.IndexFunc(remarked, ofField)
+		switch {
+		case slices.ContainsFunc(meanings, ofField) || field.Except.Among(words):
+		case at >= 0:
+			meanings = append(meanings, meaning{field: field.Name, match: ByWord, rank: remarked[at].rank})
+		case field.Words.Among(words):
+			meanings = append(meanings, meaning{field: field.Name, match: ByWord, rank: len(field.Headers)})
+		}
+	}
+	return meanings, currency
+}
+
+// lookUpWhole finds a known header, also with a currency in it, such as "Montant en €".
+func (m *matcher) lookUpWhole(words []string) (meanings []meaning, currency string) {
+	if known := m.known[strings.Join(words, "")]; known != nil {
+		return known, ""
+	}
 	for start := range words {
 		// Two words first, for "CA $".
 		for end := min(start+2, len(words)); end > start; end-- {
 			code, isCurrency := money.Currency(strings.Join(words[start:end], ""))
-			if !isCurrency {
-				continue
-			}
-			meant, known := m.known[keyWithout(words, start, end)]
-			if known {
-				meant.currency = code
-				return meant
-			}
-			// In an unknown header "all" or "top" is a word, but "ALL" or "€" a currency.
-			first, _ := utf8.DecodeRuneInString(words[end-1])
-			if unknown.currency == "" && (strings.Contains(text, code) || !unicode.IsLetter(first)) {
-				unknown.currency = code
+			if isCurrency && m.known[keyWithout(words, start, end)] != nil {
+				return m.known[keyWithout(words, start, end)], code
 			}
 		}
 	}
-	return unknown
+	return nil, ""
 }
 
 // keyWithout returns a header's key without words[start:end], nor an "in" before them.
@@ -145,4 +183,24 @@ func keyWithout(words []string, start, end int) string {
 		start--
 	}
 	return strings.Join(slices.Concat(words[:start], words[end:]), "")
+}
+
+// CurrencyIn returns the first currency that a header or a title names, or "". A
+// code that is also a word, such as ALL, counts only in brackets.
+func CurrencyIn(text string) string {
+	words := Words(text)
+	for start := range words {
+		for end := min(start+2, len(words)); end > start; end-- {
+			code, isCurrency := money.Currency(strings.Join(words[start:end], ""))
+			first, _ := utf8.DecodeRuneInString(words[end-1])
+			switch {
+			case !isCurrency:
+			case !unicode.IsLetter(first), strings.Contains(text, "("+code+")"):
+				return code
+			case end == start+1 && money.IsCurrent(code) && !money.IsAlsoWord(code):
+				return code
+			}
+		}
+	}
+	return ""
 }

@@ -23,6 +23,10 @@ type Figure struct {
 	// Currency is the one written in the cell or shown by its format, as
 	// [money.Written] gives it.
 	Currency string
+	// Symbol is one that several currencies share, such as "kr", in lower case.
+	Symbol string
+	// Side is set by a mark beside the number, as in "12.40 CR".
+	Side Side
 }
 
 // Numbers reads the numbers of one column, with one decimal mark.
@@ -31,6 +35,10 @@ type Numbers struct {
 	// Mark is the decimal mark, or 0 if no cell needs one.
 	Mark rune
 }
+
+// Glance returns a reader that never asks: it takes 1,250 for thousands. It serves to
+// compare columns and to look at signs, and never to read a value that is stored.
+func Glance(column *Column) Numbers { return Numbers{Column: column, Mark: '.'} }
 
 // Numbers returns a reader for each column, of which any may be nil. A
 // column's decimal mark is mark, if not 0; else the one that its own cells
@@ -88,7 +96,7 @@ func (t *Table) survey(column *Column, currencyOf func(Row) string) survey {
 		if row.Err != nil || cell.Kind != Text || !strings.ContainsAny(cell.Text, ".,") {
 			continue
 		}
-		text := strings.Trim(cell.Text, "%")
+		text, _ := cutMarks(cell.Text)
 		written, err := money.ParseWritten(text, 0)
 		found.proven.see(written.Mark)
 		if !errors.Is(err, money.ErrAmbiguous) {
@@ -136,8 +144,9 @@ func (m marks) only() rune {
 
 // Read returns the number in a row. Its error completes a sentence that
 // starts with the field's name, and quotes nothing.
-func (n Numbers) Read(row Row) (Figure, error) {
-	cell := row.Cell(n.Column)
+func (n Numbers) Read(row Row) (Figure, error) { return n.readCell(row.Cell(n.Column)) }
+
+func (n Numbers) readCell(cell Cell) (Figure, error) {
 	switch {
 	case cell.Empty():
 		return Figure{}, ErrEmpty
@@ -163,9 +172,10 @@ func (n Numbers) Parse(text string) (Figure, error) {
 			return figure, nil
 		}
 	}
-	bare := strings.Trim(text, "%")
-	written, err := money.ParseWritten(bare, n.Mark)
-	return Figure{Value: written.Value, Percent: bare != text, Currency: written.Currency}, err
+	number, figure := cutMarks(text)
+	written, err := money.ParseWritten(number, n.Mark)
+	figure.Value, figure.Currency = written.Value, written.Currency
+	return figure, err
 }
 
 func typedFigure(cell Cell) (Figure, error) {

@@ -16,6 +16,7 @@ type Setting string
 const (
 	SettingColumn      Setting = "column"       // a field's entry in Options.Columns
 	SettingSheet       Setting = "sheet"        // Options.Sheet
+	SettingSeparator   Setting = "separator"    // Options.Separator
 	SettingDecimalMark Setting = "decimal mark" // "." or ","
 	SettingDateOrder   Setting = "date order"   // one of DateOrders
 	SettingDefault     Setting = "default"      // a field's value in the rows that have none
@@ -26,9 +27,9 @@ type Doubt string
 
 // The doubts about any table.
 const (
-	NoColumn        Doubt = "no column"        // no header is known as the field's
-	TwoColumns      Doubt = "two columns"      // two headers fit the field equally well
-	UnreadColumn    Doubt = "unread column"    // an unknown header mentions the field
+	NoColumn        Doubt = "no column"        // no column is known as the field's
+	TwoColumns      Doubt = "two columns"      // several columns fit the field equally well
+	UnreadColumn    Doubt = "unread column"    // a column that is not read may hold the field
 	NoSheet         Doubt = "no sheet"         // no sheet is visible, or none has the name given
 	SeveralSheets   Doubt = "several sheets"   // more than one sheet has the columns
 	AmbiguousNumber Doubt = "ambiguous number" // 1,250
@@ -72,11 +73,14 @@ func (q Questions) Error() string {
 	return strings.Join(slices.Compact(messages), "\n")
 }
 
-// ColumnChoices returns a choice for each column.
+// ColumnChoices returns a choice for each column. One with no header is shown by its first value.
 func ColumnChoices(columns ...*Column) []Choice {
 	choices := make([]Choice, len(columns))
 	for i, column := range columns {
 		choices[i] = Choice{Answer: strconv.Itoa(column.Index + 1), Meaning: screen.Redact(column.Header)}
+		if column.Header == "" && column.Filled > 0 {
+			choices[i].Meaning = screen.Redact(column.Values[0])
+		}
 	}
 	return choices
 }

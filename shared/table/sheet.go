@@ -2,6 +2,7 @@ package table
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -15,7 +16,7 @@ var errEnough = errors.New("enough rows")
 // readSheet reads up to limit rows, or all if limit is negative. It goes by
 // the cells that are there, whatever size the sheet claims.
 func (b *workbook) readSheet(part string, limit int) (*grid, error) {
-	r := &sheetReader{book: b, limit: limit}
+	r := &sheetReader{book: b, limit: limit, all: grid{limits: b.limits}}
 	err := b.walk(part, r.see)
 	if errors.Is(err, errEnough) {
 		err = nil
@@ -51,6 +52,10 @@ func (r *sheetReader) see(tag tag) error {
 		return r.endCell()
 	case tag.closes("row"):
 		return r.endRow()
+	case tag.opens("mergeCell"): // These follow the last row.
+		if merged, spansLines := parseRange(tag.attr("ref")); spansLines {
+			return r.all.fillDown(merged)
+		}
 	}
 	return r.text.see(tag)
 }
@@ -144,7 +149,7 @@ func (b *workbook) cell(start tag, value string, formula bool) (Cell, error) {
 	}
 	if cell.format != nil && cell.format.date {
 		if day, ok := serialDate(number, b.from1904); ok {
-			return Cell{Text: day, Kind: Date}, nil
+			return Cell{Text: day + serialClock(number), Kind: Date}, nil
 		}
 	}
 	if strings.ContainsAny(value, ".eE") {
@@ -153,6 +158,19 @@ func (b *workbook) cell(start tag, value string, formula bool) (Cell, error) {
 		cell.Text = strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	return cell, nil
+}
+
+// halfASecond is added to a count of days, since a computed time can fall just short.
+const halfASecond = 0.5 / 86400
+
+// serialClock returns the time of day in a count of days, as " 15:04", or "" at midnight.
+func serialClock(days float64) string {
+	_, fraction := math.Modf(days + halfASecond)
+	minutes := int(fraction * 24 * 60)
+	if minutes == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" %02d:%02d", minutes/60, minutes%60)
 }
 
 // serialDate reads a count of days as a spreadsheet does.
@@ -165,7 +183,6 @@ func serialDate(days float64, from1904 bool) (string, bool) {
 	if from1904 {
 		epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
 	}
-	const halfASecond = 0.5 / 86400 // A computed midnight can fall just short.
 	return epoch.AddDate(0, 0, int(days+halfASecond)).Format(time.DateOnly), true
 }
 

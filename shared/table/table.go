@@ -1,15 +1,14 @@
 // Package table reads the tables that people bring: delimited text, XLSX and
 // JSON Lines. It finds the header under any title, matches its columns to the
-// fields that the caller wants, and reads numbers and dates a column at a
-// time, so that an ambiguous spelling is settled by its neighbours. What a file
-// leaves open comes back as [Questions], and is never guessed.
+// fields that the caller wants by their headers and their cells, and reads numbers
+// and dates a column at a time, so that an ambiguous spelling is settled by its
+// neighbours. What a file leaves open comes back as [Questions], and is never guessed.
 //
 // Cells hold unscreened text. Errors and messages quote a file only through [Quote].
 package table
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -22,14 +21,16 @@ type Kind uint8
 const (
 	Text   Kind = iota
 	Number      // Cell.Text is a plain decimal, with a point
-	Date        // Cell.Text is YYYY-MM-DD
+	Date        // Cell.Text is YYYY-MM-DD, and may go on with HH:MM
 	Broken      // a formula error, or a JSON list or object
 )
 
 // Cell is one value, without the space around it. The zero Cell is empty.
 type Cell struct {
-	Text   string
-	Kind   Kind
+	Text string
+	Kind Kind
+	// Merged is true if the value belongs to a cell above, which is merged with this one.
+	Merged bool
 	format *format
 }
 
@@ -94,49 +95,21 @@ func (r Row) Filled() (count int) {
 // Table is the part of a file under its header.
 type Table struct {
 	// Sheet names the worksheet, for a workbook.
-	Sheet  string
+	Sheet string
+	// Titles are the rows above the header. Header is empty if the file has none.
+	Titles []Row
 	Header []Cell
 	Rows   []Row
 	// EmptyRows counts the empty rows between the header and the last row.
 	EmptyRows int
 	// Headings lists the lines of titles above the header and of its repeats.
 	Headings []int
-	columns  map[string][]*Column
+
+	fields []Field
+	// all has every column, and columns has each field's candidates.
+	all     []*Column
+	columns map[string][]*Column
+	// missing has the fields that must have a column, and that no header matched.
+	missing  []string
 	from1904 bool
-}
-
-// Column is one column of a table. Its Index counts from 0.
-type Column struct {
-	// Field is empty for a column that was not matched to one.
-	Field  string
-	Index  int
-	Header string
-	// Currency is the one that the header names, as in "Amount (EUR)".
-	Currency string
-	// rank is its header's place in the field's list.
-	rank int
-}
-
-// String names the column in a message, as in 3 ("Price").
-func (c *Column) String() string { return fmt.Sprintf("%d (%s)", c.Index+1, Quote(c.Header)) }
-
-// Column returns the best column for a field, or nil.
-func (t *Table) Column(field string) *Column {
-	if found := t.columns[field]; len(found) > 0 {
-		return found[0]
-	}
-	return nil
-}
-
-// Columns returns every column that has a header.
-func (t *Table) Columns() []*Column { return headedColumns(t.Header) }
-
-func headedColumns(header []Cell) []*Column {
-	var columns []*Column
-	for index, cell := range header {
-		if !cell.Empty() {
-			columns = append(columns, &Column{Index: index, Header: cell.Text})
-		}
-	}
-	return columns
 }

@@ -36,6 +36,15 @@ func read(t testing.TB, file string) *table.Table {
 	return got
 }
 
+// refusal returns the error of reading a file, or else the questions about its columns.
+func refusal(file string) error {
+	got, err := table.Read(strings.NewReader(file), options)
+	if err != nil {
+		return err
+	}
+	return got.AskAboutColumns()
+}
+
 // outline gives each row as "line:item:price", or "line:bad".
 func outline(got *table.Table) (rows []string) {
 	for _, row := range got.Rows {
@@ -91,7 +100,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	for file, want := range map[string]string{
 		" \n":                           "empty",
 		"thing;Preis\nA;1\n":            `no column for item, price among "thing", "Preis"`,
-		"item,price,cost\nA,1,2\n":      `columns 2 ("price") and 3 ("cost") could both be the price`,
+		"item,price,cost\nA,1,2\n":      `columns 2 ("price") and 3 ("cost") could each be the price`,
 		"item,price\nA,1\nprice,item\n": "line 3 starts a second table",
 		"item,price\nA\x00,1\n":         "line 2 holds a NUL",
 		"\xd0\xcf\x11\xe0":              "old .xls",
@@ -100,8 +109,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		`[{"item":"A","price":1},`:      "cut short",
 		"SSN 123-45-6789,\x1b[2J\n":     "[REDACTED SSN]",
 	} {
-		_, err := table.Read(strings.NewReader(file), options)
-		if err == nil || !strings.Contains(err.Error(), want) || strings.ContainsAny(err.Error(), "\x1b") {
+		if err := refusal(file); !strings.Contains(err.Error(), want) || strings.ContainsAny(err.Error(), "\x1b") {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
 	}
@@ -110,7 +118,15 @@ func TestRefusalsNameTheCause(t *testing.T) {
 func TestColumnsByNumberNeedNoHeader(t *testing.T) {
 	numbered := options
 	numbered.Columns = map[string]string{"item": "2", "price": "1"}
-	for file, want := range map[string]string{"1,A\n2,Date\n": "1:A:1 2:Date:2", "Preis,Ding\n1,A\n": "2:A:1"} {
+	for file, want := range map[string]string{
+		"1,A\n2,Date\n":              "1:A:1 2:Date:2",
+		"-1,Price\n-2,Item\n":        "1:Price:-1 2:Item:-2",
+		"Preis,Ding\n1,A\n":          "2:A:1",
+		"Liste\nPreis;Ding\n1,5;A\n": "3:A:1,5",
+		"1,5;A, B\n2,5;C, D\n":       "1:A, B:1,5 2:C, D:2,5",
+		"1,5\tA\n2,5\tB\n":           "1:A:1,5 2:B:2,5",
+		"1,A\n2,5,B\n3,C\n":          "1:A:1 2:bad 3:C:3",
+	} {
 		got, err := table.Read(strings.NewReader(file), numbered)
 		if err != nil || strings.Join(outline(got), " ") != want {
 			t.Errorf("%q: got %+v, %v; want %s", file, got, err, want)
@@ -127,8 +143,8 @@ func TestAQuestionSaysWhatToSetAndWhere(t *testing.T) {
 	got := read(t, "item;price;date\nA;1,250;01/02/2026\n")
 	_, aboutMark := got.Numbers(0, got.Column("price"))
 	_, aboutOrder := got.Dates("", got.Column("date"))
-	_, missing := table.Read(strings.NewReader("thing;Preis\nA;1\n"), options)
-	_, tie := table.Read(strings.NewReader("item,price,cost\nA,1,2\n"), options)
+	missing := refusal("thing;Preis\nA;1\n")
+	tie := refusal("item,price,cost\nA,1,2\n")
 	var described []string
 	for _, err := range []error{aboutMark, aboutOrder, missing, tie} {
 		questions, _ := errors.AsType[table.Questions](err)
@@ -184,6 +200,7 @@ func TestDecimalMarkIsDecidedOnceAColumn(t *testing.T) {
 		{"a;3,5\na;3.5", 0, "3.5|3.5"},
 		{"a;1,250", ',', "1.25"},
 		{"a; 52,87 EUR\na;5,5 %\na;(3)", 0, "52.87EUR|5.5%|-3"},
+		{"a;1,23,456.50\na;12.40 CR\na;3.00Dr.\na;C$4\na;5.00 kr\na;12 h", 0, "123456.5|12.4|3|4CAD|5|is not a number"},
 		{"a;7.550E+01\na;1.25E+03\na;1e999999999", 0, "75.5|is in scientific notation, which may have rounded it|is not a number"},
 	} {
 		if got := figures(read(t, "item;price\n"+test.rows), test.mark); got != test.want {
@@ -230,6 +247,7 @@ func TestDateOrderIsDecidedOnceAFile(t *testing.T) {
 	for _, spelling := range []string{
 		"2026-08-01T23:30:00-07:00", "2026/8/1 9:05 PM", "20260801", "1er août 2026", "sam. 1 aout 2026 à 14h30", "01-Aug-26",
 		"Saturday, August 1st, 2026", "01AUG2026", "2026-08-01 00:00:00 UTC", "46235",
+		"1. August 2026", "1 de agosto de 2026", "2026年8月1日",
 	} {
 		if got := days(read(t, "date;item;price\n"+spelling), ""); got != "2026-08-01" {
 			t.Errorf("%q: got %q", spelling, got)

@@ -79,10 +79,15 @@ func unguard(text string) string {
 func Quote(text string) string { return strconv.Quote(screen.Redact(text).Truncate(48).String()) }
 
 // Words splits text into runs of letters and digits and into currency signs,
-// in lower case and without accents.
+// in lower case and without accents. "unitPrice" is two words.
 func Words(text string) []string {
 	var plain strings.Builder
+	afterLower := false
 	for _, r := range norm.NFD.String(text) {
+		if afterLower && unicode.IsUpper(r) {
+			plain.WriteByte(' ')
+		}
+		afterLower = unicode.IsLower(r)
 		switch {
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			plain.WriteRune(unicode.ToLower(r))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,7 @@ const (
 var errDamaged = errors.New("the file is not an XLSX workbook, or is damaged: save it again as .xlsx or CSV")
 
 type workbook struct {
+	limits   Limits
 	parts    map[string]*zip.File
 	sheets   []sheet
 	strings  []string
@@ -41,12 +43,12 @@ type sheet struct {
 
 // readWorkbook reads the named sheet, or the one visible sheet that has the
 // columns wanted.
-func readWorkbook(data []byte, matcher *matcher, name string) (*Table, error) {
-	book, err := openWorkbook(data)
+func readWorkbook(data []byte, matcher *matcher, limits Limits, name string) (*Table, error) {
+	book, err := openWorkbook(data, limits)
 	if err != nil {
 		return nil, err
 	}
-	chosen, best, err := book.chooseSheet(matcher, name)
+	chosen, err := book.chooseSheet(matcher, name)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +56,7 @@ func readWorkbook(data []byte, matcher *matcher, name string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := matcher.table(all, best)
+	table, err := matcher.table(all, matcher.find(all.rows))
 	if err != nil {
 		return nil, err
 	}
@@ -63,13 +65,14 @@ func readWorkbook(data []byte, matcher *matcher, name string) (*Table, error) {
 	return table, nil
 }
 
-// chooseSheet returns the sheet to read, with its header. If none has the columns
-// it returns the nearest, so that the caller can say which are missing.
-func (b *workbook) chooseSheet(matcher *matcher, name string) (*sheet, header, error) {
+// chooseSheet returns the one sheet whose header has the columns, or else the one
+// that has records. Failing that it returns the nearest, so that the caller can say
+// which columns are missing.
+func (b *workbook) chooseSheet(matcher *matcher, name string) (*sheet, error) {
 	var (
-		chosen  *sheet
-		best    header
-		fitting []sheet
+		nearest              *sheet
+		best                 header
+		fitting, withRecords []sheet
 	)
 	for _, sheet := range b.sheets {
 		if name == "" && sheet.hidden || name != "" && !strings.EqualFold(name, sheet.name) {
@@ -77,24 +80,31 @@ func (b *workbook) chooseSheet(matcher *matcher, name string) (*sheet, header, e
 		}
 		top, err := b.readSheet(sheet.part, headerDepth)
 		if err != nil {
-			return nil, header{}, err
+			return nil, err
 		}
 		found := matcher.find(top.rows)
-		fits := len(found.missing) == 0 && found.at < len(top.rows)-1
-		if fits {
+		if found.missing == 0 && found.at < len(top.rows)-1 {
 			fitting = append(fitting, sheet)
 		}
-		if fits || chosen == nil || fitting == nil && found.beats(best) {
-			chosen, best = &sheet, found
+		if slices.ContainsFunc(top.rows, matcher.isRecord) {
+			withRecords = append(withRecords, sheet)
+		}
+		if nearest == nil || found.beats(best) {
+			nearest, best = &sheet, found
 		}
 	}
-	switch {
-	case chosen == nil:
-		return nil, header{}, askForSheet(NoSheet, "choose one of the sheets %s", b.sheets)
-	case len(fitting) > 1:
-		return nil, header{}, askForSheet(SeveralSheets, "the sheets %s each have such a table", fitting)
+	if fitting == nil {
+		fitting = withRecords
 	}
-	return chosen, best, nil
+	switch {
+	case nearest == nil:
+		return nil, askForSheet(NoSheet, "choose one of the sheets %s", b.sheets)
+	case len(fitting) > 1:
+		return nil, askForSheet(SeveralSheets, "the sheets %s each have such a table", fitting)
+	case len(fitting) == 1:
+		return &fitting[0], nil
+	}
+	return nearest, nil
 }
 
 // askForSheet puts the names of the sheets in message.
@@ -109,25 +119,33 @@ func askForSheet(doubt Doubt, message string, sheets []sheet) Questions {
 	return Questions{question}
 }
 
-func openWorkbook(data []byte) (*workbook, error) {
+func openWorkbook(data []byte, limits Limits) (*workbook, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, errDamaged
 	}
-	book := &workbook{parts: map[string]*zip.File{}}
+	book := &workbook{limits: limits, parts: map[string]*zip.File{}}
+	limit := uint64(limits.ExpandedBytes)
 	var expanded uint64
 	for _, part := range archive.File {
 		// archive/zip fails a part that outgrows the size it declares.
-		expanded += min(part.UncompressedSize64, MaxExpandedBytes+1)
-		if expanded > MaxExpandedBytes {
-			return nil, pastLimit("it unzips to more than %d MiB", MaxExpandedBytes>>20)
+		expanded += min(part.UncompressedSize64, limit+1)
+		if expanded > limit {
+			return nil, pastLimit("it unzips to more than %d MiB", limit>>20)
 		}
 		name := strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))
 		book.parts[name] = part
 	}
-	found, err := book.readRelationships()
+	// The archive names its workbook, and the workbook its other parts.
+	found := relationships{workbook: "xl/workbook.xml", sheets: map[string]string{}}
+	if book.parts["_rels/.rels"] != nil {
+		err = book.readRelationships("", &found)
+	}
 	if err == nil {
-		err = book.readSheetList(found.sheets)
+		err = book.readRelationships(found.workbook, &found)
+	}
+	if err == nil {
+		err = book.readSheetList(found.workbook, found.sheets)
 	}
 	if err == nil && found.styles != "" {
 		err = book.readStyles(found.styles)
@@ -140,19 +158,22 @@ func openWorkbook(data []byte) (*workbook, error) {
 
 // relationships names the parts of a workbook.
 type relationships struct {
-	sheets          map[string]string // by id
-	strings, styles string
+	sheets                    map[string]string // by id
+	workbook, strings, styles string
 }
 
-func (b *workbook) readRelationships() (relationships, error) {
-	found := relationships{sheets: map[string]string{}}
-	err := b.walk("xl/_rels/workbook.xml.rels", func(tag tag) error {
+// readRelationships adds the parts that owner refers to. The archive itself is "".
+func (b *workbook) readRelationships(owner string, found *relationships) error {
+	folder, name := path.Split(owner)
+	return b.walk(folder+"_rels/"+name+".rels", func(tag tag) error {
 		target := strings.ToLower(tag.attr("Target"))
 		if !path.IsAbs(target) {
-			target = path.Join("/xl", target)
+			target = path.Join("/", folder, target)
 		}
 		part := target[1:]
 		switch path.Base(tag.attr("Type")) {
+		case "officeDocument":
+			found.workbook = part
 		case "worksheet":
 			found.sheets[tag.attr("Id")] = part
 		case "sharedStrings":
@@ -165,12 +186,11 @@ func (b *workbook) readRelationships() (relationships, error) {
 		}
 		return nil
 	})
-	return found, err
 }
 
-func (b *workbook) readSheetList(targets map[string]string) error {
+func (b *workbook) readSheetList(workbook string, targets map[string]string) error {
 	listed := map[string]bool{}
-	err := b.walk("xl/workbook.xml", func(tag tag) error {
+	err := b.walk(workbook, func(tag tag) error {
 		part := targets[tag.attr("id")]
 		switch {
 		case tag.opens("workbookPr") && tag.attr("date1904") != "":
@@ -212,8 +232,8 @@ func (b *workbook) readStrings(part string) error {
 		if tag.closes("si") {
 			b.strings = append(b.strings, text.take())
 		}
-		if len(b.strings) > MaxCells {
-			return pastLimit("it has more than %d different texts", MaxCells)
+		if len(b.strings) > b.limits.Cells {
+			return pastLimit("it has more than %d different texts", b.limits.Cells)
 		}
 		return text.see(tag)
 	})

@@ -43,15 +43,19 @@ const headerRow = `<row><c t="inlineStr"><is><r><t>it</t></r><r><t>em</t></r><rP
 
 // zipWorkbook writes a sheet by hand, with its rows repeated and one shared text.
 func zipWorkbook(t testing.TB, rows string, times int, shared string) string {
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	for name, content := range map[string]string{
+	return zipParts(t, map[string]string{
 		"xl/workbook.xml": `<workbook><sheet name="S" r:id="a"/></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<x><Relationship Id="a" Type="/worksheet" Target="/xl/s.xml"/>` +
 			`<Relationship Id="b" Type="/sharedStrings" Target="t.xml"/></x>`,
 		"xl/t.xml": "<sst><si><t>" + shared + "</t></si></sst>",
 		"xl/s.xml": `<worksheet><dimension ref="A1:XFD1048576"/>` + strings.Repeat(rows, times) + "</worksheet>",
-	} {
+	})
+}
+
+func zipParts(t testing.TB, parts map[string]string) string {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for name, content := range parts {
 		part, err := archive.Create(name)
 		must(t, err)
 		_, err = io.WriteString(part, content)
@@ -90,6 +94,31 @@ func TestWorkbookCellsAreReadByValue(t *testing.T) {
 				t.Errorf("1904=%t: got %q, want %q", from1904, pair[0], pair[1])
 			}
 		}
+	}
+}
+
+func TestMergedCellsAreReadAsTheyLook(t *testing.T) {
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"Report"}, {"item", "Prices"}, {nil, "price", "date"}, {"A", 1}, {nil, 2}, {}, {"B", 3}} {
+		must(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	for _, corners := range [][2]string{{"A1", "C1"}, {"A2", "A3"}, {"B2", "C2"}, {"A4", "A6"}} {
+		must(t, book.MergeCell("Sheet1", corners[0], corners[1]))
+	}
+	if got := strings.Join(outline(read(t, save(t, book))), " "); got != "4:A:1 5:A:2 7:B:3" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAWorkbookMayKeepItsPartsAnywhere(t *testing.T) {
+	file := zipParts(t, map[string]string{
+		"_rels/.rels":         `<x><Relationship Type="/officeDocument" Target="Book.xml"/></x>`,
+		"Book.xml":            `<workbook><sheet name="S" r:id="a"/></workbook>`,
+		"_rels/Book.xml.rels": `<x><Relationship Id="a" Type="/worksheet" Target="s.xml"/></x>`,
+		"s.xml":               "<worksheet>" + headerRow + "<row><c><v>7</v></c><c><v>2</v></c></row></worksheet>",
+	})
+	if got := outline(read(t, file)); got[0] != "2:7:2" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -168,8 +197,8 @@ func TestFilesPastALimitAreRefusedInBoundedMemory(t *testing.T) {
 		file, want string
 		mebibytes  uint64
 	}{
-		"size":         {strings.Repeat("a", table.MaxFileBytes+1), "larger than 64 MiB", 300},
-		"rows":         {header + strings.Repeat("a\n", table.MaxRows+1), "more than 500000 rows", 300},
+		"size":         {strings.Repeat("a", table.DefaultLimits.FileBytes+1), "larger than 64 MiB", 300},
+		"rows":         {header + strings.Repeat("a\n", table.DefaultLimits.Rows+1), "more than 500000 rows", 300},
 		"columns":      {header + strings.Repeat("a,", table.MaxColumns+1), "line 2 has more than 1000 columns", 2},
 		"cell":         {header + strings.Repeat("é", table.MaxCellLength+1), "line 2 has more than 32767 characters", 4},
 		"endless line": {header + strings.Repeat(",", 8<<20), "line 2 is longer than 1 MiB", 500},
@@ -180,6 +209,7 @@ func TestFilesPastALimitAreRefusedInBoundedMemory(t *testing.T) {
 		"one text reused": {zipWorkbook(t, `<row><c t="s"><v>0</v></c></row>`, 10_000, strings.Repeat("a", 32_000)),
 			"more than 256 MiB of text", 20},
 		"far column":   {zipWorkbook(t, `<row><c r="XFD1"><v>1</v></c></row>`, 1, ""), "line 1 has more than 1000 columns", 1},
+		"merged cells": {zipWorkbook(t, `<row><c><v>1</v></c></row><mergeCell ref="A1:A9999"/>`, 4000, ""), "more than 5000000 cells", 20},
 		"far row":      {zipWorkbook(t, `<row r="2000000000"/>`, 1, ""), "more than 1048576 rows", 1},
 		"sparse cells": {zipWorkbook(t, `<row><c r="ALL1"><v>1</v></c></row>`, 6000, ""), "more than 5000000 cells", 200},
 	} {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/shopspring/decimal"
+
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/money"
@@ -24,6 +26,10 @@ type claim struct {
 	merchant, reference              string
 	// unreadable is true if the merchant or the reference could not be read.
 	unreadable bool
+	// doubtful is true if the row has the sign of spending, but reads like something else.
+	doubtful bool
+	// marks is whatever else tells the row from one in another file. See identity.go.
+	marks string
 	// exportedID is the id of the expense that the row was exported from, if any.
 	exportedID string
 
@@ -53,12 +59,13 @@ var (
 	errZero           = errors.New("is zero")
 	errPercentage     = errors.New("is a percentage")
 	errDebitAndCredit = errors.New("is both a debit and a credit")
+	errMerged         = errors.New("is merged with that of the row above, so it may be for both")
 	errNoCurrency     = errors.New("is not an ISO 4217 code such as USD")
 	errTwoCurrencies  = errors.New("beside the amount is not that of its column")
 )
 
 // read returns as much of a row as can be read, and what is wrong with the rest.
-func (r *rowReader) read(row table.Row) (*claim, importing.Reasons) {
+func (r *rowReader) read(row table.Row, k kind) (*claim, importing.Reasons) {
 	c := &claim{line: row.Line, exportedID: row.Cell(r.exportedID).Text}
 	var reasons importing.Reasons
 	date, err := r.dates.Read(row)
@@ -66,20 +73,26 @@ func (r *rowReader) read(row table.Row) (*claim, importing.Reasons) {
 	c.date = date
 	r.readAmount(row, c, &reasons)
 	r.readTexts(row, c, &reasons)
+	readsAsIncoming := r.signs.untold && k.has(refund|income) && !r.isListOfClaims
+	c.doubtful = c.amount.Value > 0 && (c.doubtful || k.has(repaying) || readsAsIncoming)
+	if c.reference == "" {
+		c.marks = r.marksOf(row)
+	}
 	return c, reasons
 }
 
 func (r *rowReader) readAmount(row table.Row, c *claim, reasons *importing.Reasons) {
-	figure, err := r.figure(row)
+	figure, doubtful, err := r.figure(row)
+	c.doubtful = doubtful
 	currencyErr := r.readCurrency(row, figure.Currency, c)
-	if err == nil {
-		c.amount.Value, err = money.NumberOf(figure.Value)
-	}
+	// The value is kept with any error, for a subtotal to be compared with.
+	value, valueErr := money.NumberOf(figure.Value)
+	c.amount.Value = value
+	err = cmp.Or(err, valueErr)
 	if err == nil && c.amount.Value == 0 {
 		err = errZero
 	}
 	if err == nil && currencyErr == nil {
-		// The value is kept even so: a subtotal may not repeat its rows' currency.
 		_, err = money.New(c.amount.Value, c.amount.Currency)
 	}
 	reasons.Check(FieldAmount, err)
@@ -87,28 +100,54 @@ func (r *rowReader) readAmount(row table.Row, c *claim, reasons *importing.Reaso
 	reasons.Check(FieldCurrency, currencyErr)
 }
 
-// figure reads the amount. Where a statement has a column for credits, the
-// column gives the sign, since banks differ on whether they write one too.
-func (r *rowReader) figure(row table.Row) (table.Figure, error) {
-	figure, err := r.amounts.Read(row)
-	if err == nil && figure.Percent {
-		return figure, errPercentage
-	}
-	if r.credits.Column == nil {
-		return figure, err
-	}
-	credit, creditErr := r.credits.Read(row)
+// figure reads the amount, with spending positive. doubtful is true if something
+// beside the number says that it is not spending.
+func (r *rowReader) figure(row table.Row) (figure table.Figure, doubtful bool, err error) {
+	figure, err = readSum(r.amounts, row)
+	figure.Value = withSign(figure.Value, r.signs.spending)
+	credit, creditErr := readSum(r.credits, row)
+	credit.Value = withSign(credit.Value, -r.signs.credits)
 	noDebit := errors.Is(err, table.ErrEmpty) || err == nil && figure.Value.IsZero()
 	switch {
-	case noDebit:
-		credit.Value = credit.Value.Abs().Neg()
-		return credit, creditErr
-	case !credit.Value.IsZero():
-		return figure, errDebitAndCredit
-	case r.debits:
-		figure.Value = figure.Value.Abs()
+	case noDebit && !errors.Is(creditErr, table.ErrEmpty):
+		// A credit that was reversed is money going out, but no purchase.
+		return credit, true, creditErr
+	case credit.Value.IsZero():
+	case credit.Value.Equal(figure.Value) && !r.amountsAreDebits:
+		return figure, true, err // A signed amount, which the credit repeats.
+	default:
+		figure.Value = figure.Value.Add(credit.Value)
+		return figure, false, cmp.Or(err, errDebitAndCredit)
 	}
-	return figure, err
+	isCredit := cmp.Or(r.sideOf(row, figure), r.signs.unmarked) == table.Credit
+	if isCredit && r.signs.byMarks {
+		figure.Value = figure.Value.Abs().Neg()
+	}
+	return figure, isCredit || r.signs.byMarks && r.direction.isDoubtful(row), err
+}
+
+// readSum takes a dash, which some banks write in the column that they do not use, as empty.
+func readSum(numbers table.Numbers, row table.Row) (table.Figure, error) {
+	cell := row.Cell(numbers.Column)
+	figure, err := numbers.Read(row)
+	switch {
+	case err != nil && withoutPlaceholder(cell.Text) == "":
+		return table.Figure{}, table.ErrEmpty
+	case err != nil:
+		return table.Figure{}, err
+	case figure.Percent:
+		return table.Figure{}, errPercentage
+	case cell.Merged:
+		return table.Figure{}, errMerged
+	}
+	return figure, nil
+}
+
+func withSign(value decimal.Decimal, sign Sign) decimal.Decimal {
+	if sign == Negative {
+		return value.Neg()
+	}
+	return value
 }
 
 // readCurrency settles what the columns, the options and the symbol beside the
@@ -164,10 +203,9 @@ func (r *rowReader) readTexts(row table.Row, c *claim, reasons *importing.Reason
 	}
 	c.submitter = required(FieldSubmitter)
 	c.category = required(FieldCategory)
-	c.description = required(FieldDescription)
-	if c.description == "" {
-		c.description = required(FieldMerchant)
-	}
+	description := r.description(row)
+	reasons.Check(FieldDescription, description.Err())
+	c.description = description.Code()
 	if c.submitter == "" {
 		reasons.Check(FieldSubmitter, table.ErrEmpty)
 	}
@@ -179,10 +217,20 @@ func (r *rowReader) readTexts(row table.Row, c *claim, reasons *importing.Reason
 	}
 
 	merchant, merchantOK := readMerchant(r.cell(row, FieldMerchant))
-	reference, referenceOK := readReference(row.Cell(r.reference))
+	reference, referenceOK := readReference(r.cell(row, FieldReference))
 	c.merchant = merchant
 	c.reference = reference
 	c.unreadable = !merchantOK || !referenceOK
+}
+
+// description returns the first cell that describes a row. The merchant comes second.
+func (r *rowReader) description(row table.Row) table.Cell {
+	for _, column := range r.descriptions {
+		if cell := row.Cell(column); !cell.Empty() {
+			return cell
+		}
+	}
+	return table.Cell{}
 }
 
 func readMerchant(cell table.Cell) (merchant string, readable bool) {

@@ -2,20 +2,72 @@ package importer
 
 import (
 	"cmp"
+	"hash/crc32"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/table"
 )
 
 // A row is known by its screened content and by its rank among the file's rows of
 // that content. So neither a file's name and format nor a row's place matter, and
 // the second of two identical rows is a second expense.
 //
-// A row also has a former rank, among the rows that are equal but for merchant and
-// reference. That finds the expense if it was stored without those two: by format 1,
-// which did not keep them, or from a file that had no such columns.
+// A row with no transaction id is also known by its marks, which are not stored: its
+// card, its time of day and its other texts. So the same fare on another card, in
+// another file, is another expense.
+//
+// A row also has a former rank, among the rows that are equal but for merchant,
+// reference and marks. That finds the expense if it was stored without those: by
+// format 1, which did not keep them, or from a file that had no such columns.
+
+// marksOf returns a row's marks, or "" if it has none. They go into a stored id without
+// being screened, so they have no more of a card or of a text than can do no harm.
+func (r *rowReader) marksOf(row table.Row) string {
+	const keptOfCard = 4
+	card := []rune(table.Key(withoutPlaceholder(r.cell(row, FieldCard).Text)))
+	card = card[max(len(card)-keptOfCard, 0):]
+	clock := cmp.Or(r.cell(row, FieldDate).Clock(), row.Cell(r.clock).Clock())
+	// A spreadsheet drops leading zeros.
+	marks := "|" + strings.TrimLeft(string(card), "0") + "|" + clock + "|" + r.otherTexts(row)
+	if marks == "|||" {
+		return ""
+	}
+	return marks
+}
+
+// otherTexts returns a short checksum of the letters that describe a row with no
+// merchant, beside its description.
+func (r *rowReader) otherTexts(row table.Row) string {
+	if !r.cell(row, FieldMerchant).Empty() {
+		return ""
+	}
+	description := r.description(row)
+	letters := ""
+	for _, column := range r.descriptions {
+		if cell := row.Cell(column); !cell.Empty() && cell != description && column.Field == FieldDescription {
+			letters += strings.Map(keepLetter, table.Key(cell.Text))
+		}
+	}
+	if letters == "" {
+		return ""
+	}
+	return strconv.Itoa(int(uint16(crc32.ChecksumIEEE([]byte(letters)))))
+}
+
+func keepLetter(r rune) rune {
+	if unicode.IsLetter(r) {
+		return r
+	}
+	return -1
+}
+
+// key is the claim's origin among those of its content.
+func (c *claim) key() string { return strconv.Itoa(c.rank) + c.marks }
 
 // rankClaims gives every claim its ranks. Only those that share their amount and
 // date with another can be equal, so only those are screened here.
@@ -40,28 +92,28 @@ func rankClaims(service *expense.Service, claims []*claim) {
 	}
 }
 
-// fingerprinted is a claim with the current fingerprint of all but its currency.
+// fingerprinted is a claim with the fingerprint of all but its currency.
 type fingerprinted struct {
 	*claim
 	fingerprint string
-	// hasDetails is true if it has a merchant or a reference.
+	// hasDetails is true if it has a merchant, a reference or marks.
 	hasDetails bool
 }
 
-// byFormerFingerprint gathers the claims that differ at most in merchant, reference
-// and currency.
+// byFormerFingerprint gathers the claims that differ at most in their details and
+// their currency.
 func byFormerFingerprint(service *expense.Service, claims []*claim) map[string][]fingerprinted {
 	groups := make(map[string][]fingerprinted, len(claims))
 	for _, c := range claims {
 		draft := c.draft()
 		draft.Currency = ""
 		current, former := service.Fingerprints(draft)
-		groups[former] = append(groups[former], fingerprinted{c, current, current != former})
+		groups[former] = append(groups[former], fingerprinted{c, current + c.marks, current != former || c.marks != ""})
 	}
 	return groups
 }
 
-// rankAlike ranks claims that differ at most in merchant, reference and currency.
+// rankAlike ranks claims that differ at most in their details and their currency.
 // Each currency is counted apart, with "$" and none resolved, as format 1 did.
 func rankAlike(claims []fingerprinted) {
 	if len(claims) == 1 {
@@ -94,5 +146,5 @@ func inRankOrder(a, b fingerprinted) int {
 	case a.hasDetails && !b.hasDetails:
 		return 1
 	}
-	return cmp.Or(strings.Compare(a.merchant, b.merchant), strings.Compare(a.reference, b.reference))
+	return cmp.Or(strings.Compare(a.merchant, b.merchant), strings.Compare(a.reference, b.reference), strings.Compare(a.marks, b.marks))
 }

@@ -181,7 +181,7 @@ func TestOnlyTransactionIDsAreReferences(t *testing.T) {
 			options.Columns = map[string]string{test.column: "4"}
 		}
 		service := newService(expenseStore(t))
-		file := fmt.Sprintf("date,memo,amount,%s\n2026-06-01,a,1,%s\n2026-06-02,b,2,%s", test.header, test.first, test.second)
+		file := fmt.Sprintf("date,memo,amount,%s\n2026-06-01,Tea,1,%s\n2026-06-02,Bus,2,%s", test.header, test.first, test.second)
 		importWith(t, service, file, options)
 		var references []string
 		for _, e := range stored(t, service) {
@@ -235,5 +235,57 @@ func TestAnExportComesBackWhole(t *testing.T) {
 	slices.Sort(got)
 	if want := []string{"dan Cabs 1 approved", "dan Rides 2 approved"}; !slices.Equal(got, want) {
 		t.Errorf("another store has %q, want %q", got, want)
+	}
+}
+
+func TestChargesThatTheirFilesTellApartAreTwoExpenses(t *testing.T) {
+	for header, rows := range map[string][2]string{
+		"Counterparty": {"Uber", "Lyft"},
+		"Name":         {"Uber", "Lyft"},
+		"Memo":         {"Uber", "Lyft"},
+		"Card No.":     {"0412", "7733"},
+		"Time":         {"09:15", "6:40 PM"},
+		"ID":           {"tx_00009a1b2c", "tx_00009a1b2d"},
+	} {
+		service := newService(expenseStore(t))
+		for _, cell := range []string{rows[0], rows[1], rows[0], rows[1]} {
+			importExpenses(t, service, "date,description,amount,"+header+"\nD,Ride,12,"+cell)
+		}
+		if count := len(stored(t, service)); count != 2 {
+			t.Errorf("%s: %d expenses", header, count)
+		}
+	}
+}
+
+func TestAKnownTransactionWithChangedContentIsHeld(t *testing.T) {
+	const header = "transaction id,date,employee,description,amount\n"
+	storetest.Each(t, schema.ExpenseDatabase, func(t *testing.T, open storetest.Opener) {
+		service := serviceUnder(open(), noDuplicateRule)
+		for i, test := range []struct {
+			row  string
+			held bool
+		}{
+			{"2026-06-01,bob,Taxi,14", true},
+			{"2026-06-03,bob,Taxi,12", true},
+			{"2026-06-01,bob,Cab home,12", true},
+			{"2026-06-01,dan,Taxi,12", true},
+			{"2026-06-09,dan,Books,31", false},
+		} {
+			id := fmt.Sprintf("T-%d,", i)
+			first := importExpenses(t, service, header+id+"2026-06-01,bob,Taxi,12").First[0].Expense
+			again := importExpenses(t, service, header+id+test.row).First[0].Expense
+			if held := slices.Equal(again.DuplicateOf, []string{first.ID}); held != test.held || held != (again.Status == expense.Pending) {
+				t.Errorf("%s is %s, and a duplicate of %v", test.row, again.Status, again.DuplicateOf)
+			}
+		}
+	})
+}
+
+func TestNumbersThatStartAgainInEachFileAreNoKnownTransactions(t *testing.T) {
+	service := newService(expenseStore(t))
+	for _, date := range []string{"2026-05-01", "2026-06-01"} {
+		if r := importExpenses(t, service, "transaction no,date,memo,amount\n1,"+date+",Taxi,12"); r.Approved != 1 {
+			t.Errorf("%s: got %+v", date, r)
+		}
 	}
 }

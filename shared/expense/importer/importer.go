@@ -19,36 +19,17 @@ import (
 // source is the channel of every imported expense and the source on its record.
 const source = "import"
 
-// Options say how to read a file of expenses.
-type Options struct {
-	importing.Options
-	// Submitter, Category and Currency stand in where the file gives none.
-	// Currency is an ISO code, and the policy's if empty.
-	Submitter, Category, Currency string
-	// DateOrder is one of [table.DateOrders], or empty to take it from the file.
-	DateOrder string
-	// Reviewer is who imports. By is the same person, or empty where they have
-	// no name of their own, as on a local store.
-	Reviewer, By string
-}
-
-// defaultFor returns the text that stands in for an empty cell of a field.
-func (o Options) defaultFor(field string) string {
-	switch field {
-	case FieldSubmitter:
-		return o.Submitter
-	case FieldCategory:
-		return o.Category
-	}
-	return ""
-}
-
 // The doubts that only a file of expenses raises.
 const (
 	// NoColumnOrDefault is settled by a column, or by the field's value in Options.
 	NoColumnOrDefault table.Doubt = "no column or default"
 	// NoDescription says that there is a column for neither description nor merchant.
 	NoDescription table.Doubt = "no description"
+	// UnclearSign is settled by Options.Spending, and UnknownMarks by Options.MoneyIn.
+	UnclearSign  table.Doubt = "unclear sign"
+	UnknownMarks table.Doubt = "unknown marks"
+	// UnclearCurrency is settled by Options.Currency.
+	UnclearCurrency table.Doubt = "unclear currency"
 )
 
 // The kinds of note on a file of expenses.
@@ -62,6 +43,14 @@ const (
 	// NoteNoReference says that the one of Columns is headed like a reference, but
 	// was not read, because its cells are no transaction ids.
 	NoteNoReference importing.NoteKind = "not a reference"
+	// NoteNegativeSpending says that the negative amounts in the one of Columns are spending.
+	NoteNegativeSpending importing.NoteKind = "negative spending"
+
+	// These have the Lines that were skipped for being no expenses: repayments of the
+	// card, payments that were declined or cancelled, and statements of the balance.
+	NoteRepayments importing.NoteKind = "repayments"
+	NoteUnpaid     importing.NoteKind = "unpaid"
+	NoteBalances   importing.NoteKind = "balances"
 )
 
 // Report says what became of a file of expenses.
@@ -75,38 +64,100 @@ type Report struct {
 	Known int
 	// Totals sums the good rows, added or known, by currency.
 	Totals map[string]money.Amount
+	// First has the expenses of the first few good rows, as they are or would be stored.
+	First []Outcome
 	importing.Report
 }
 
-// Import submits a file's rows, in order. Its error is [table.Questions] if the
-// file leaves something open, and Forbidden for someone who is no reviewer. The
-// report is nil only if nothing was stored.
+// Outcome is what became of one good row.
+type Outcome struct {
+	Line int
+	expense.Result
+}
+
+// Import submits a file's rows, in order. Its error is [table.Questions] if the file
+// leaves something open, and otherwise that of Prepare or Run. The report is nil only
+// if nothing was stored.
 func Import(ctx context.Context, service *expense.Service, file io.Reader, options Options) (*Report, error) {
+	plan, err := Prepare(service, file, options)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Run(ctx)
+}
+
+// Plan is a file that has been read, with nothing stored yet.
+type Plan struct {
+	// Columns has a choice for each column of the file. Sources are those that are read.
+	Columns []table.Choice
+	Sources []importing.Source
+	// Questions must be answered before the plan can run.
+	Questions table.Questions
+
+	service *expense.Service
+	options Options
+	claims  []*claim
+	// read accounts for the rows that gave no claim.
+	read             importing.Report
+	uniqueReferences bool
+}
+
+// Prepare reads a file. Its error is Forbidden for someone who is no reviewer, and
+// [table.Questions] only if the sheet is in doubt: other questions are in the plan.
+func Prepare(service *expense.Service, file io.Reader, options Options) (*Plan, error) {
 	if !service.Roles.IsReviewer(options.Reviewer) {
-		return nil, fault.New(fault.Forbidden, "only a reviewer may import expenses")
+		return nil, ErrNotReviewer
 	}
 	t, err := importing.Read(file, fieldsFor(options), options.Options)
 	if err != nil {
 		return nil, err
 	}
 	reader, questions := newRowReader(t, options, service.Policy.Currency)
-	if questions != nil {
-		return nil, questions
+	read := importing.NewReport(t, options.Options, reader.sources())
+	plan := &Plan{
+		Columns:          table.ColumnChoices(t.Columns()...),
+		Sources:          read.Columns,
+		Questions:        questions,
+		service:          service,
+		options:          options,
+		read:             read,
+		uniqueReferences: reader.uniqueReferences,
 	}
-	report := &Report{Report: reader.newReport(), Holds: map[expense.Hold]int{}, Totals: map[string]money.Amount{}}
-	claims := reader.readAll(&report.Report)
-	rankClaims(service, claims)
+	if len(questions) == 0 {
+		plan.claims = reader.readAll(&plan.read)
+		rankClaims(service, plan.claims)
+	}
+	return plan, nil
+}
 
-	s := &submitter{service: service, submitAll: service.SubmitAll, options: options, report: report}
-	if options.DryRun {
-		s.submitAll = service.DryRun()
+// ErrNotReviewer is the error for anyone else who would import.
+var ErrNotReviewer = fault.New(fault.Forbidden, "only a reviewer may import expenses")
+
+// Totals sums every good row, by currency.
+func (p *Plan) Totals() map[string]money.Amount {
+	totals := map[string]money.Amount{}
+	for _, c := range p.claims {
+		addTo(totals, c.amount)
 	}
-	err = importing.InBatches(options.Options, claims, expense.MaxBatch, func(batch []*claim) error {
+	return totals
+}
+
+// Run submits the good rows, and may be called once. Its error is the plan's Questions
+// if it has any, and [importing.ErrNothingTaken] if no row is in the store at the end.
+func (p *Plan) Run(ctx context.Context) (*Report, error) {
+	if len(p.Questions) > 0 {
+		return nil, p.Questions
+	}
+	report := &Report{Report: p.read, Holds: map[expense.Hold]int{}, Totals: map[string]money.Amount{}}
+	s := &submitter{Plan: p, submitAll: p.service.SubmitAll, report: report}
+	if p.options.DryRun {
+		s.submitAll = p.service.DryRun()
+	}
+	err := importing.InBatches(p.options.Options, &report.Report, p.claims, expense.MaxBatch, func(batch []*claim) error {
 		return s.submit(ctx, batch)
 	})
 	if report.Holds[expense.HoldCurrency] > 0 {
-		report.Notes = append(report.Notes, importing.Note{Kind: NoteForeignHeld, Currency: service.Policy.Currency})
+		report.Notes = append(report.Notes, importing.Note{Kind: NoteForeignHeld, Currency: p.service.Policy.Currency})
 	}
-	report.Sort()
-	return report, err
+	return report, report.Close(report.Added+report.Known, err)
 }

@@ -119,7 +119,7 @@ func TestAmountsKeepTheirCurrencyAndSign(t *testing.T) {
 		"date;memo;Montant en € TTC;Montant HT\nD;a;12;10":                       "[EUR:12.00] []",
 		"date;memo;Amount (GBP);Currency\nD;a;12;JPY":                            "[GBP:12.00] []",
 		"date;libellé;débit;crédit\nD;a;-12;\nD;b;;5\nD;c;1;1":                   "[USD:7.00] [4]",
-		"date;memo;amount\nD;a;0.125\nD;b;5%\nD;c;(2.00)":                        "[USD:-2.00] [2 3]",
+		"date;memo;amount\nD;a;0.125\nD;b;5%\nD;refund;(2.00)\nD;d;1":            "[USD:-1.00] [2 3]",
 		"date;memo;amount\nD;a;12.345 TND\nD;b;1,250 JPY":                        "[JPY:1250 TND:12.345] []",
 		"date;memo;amount;currency\nD;a;12.345;TND\nD;b;0.005;TND\n;;12.350":     "[TND:12.350] []",
 		"date;memo;amount;currency\nD;a;100.55;JPY\nD;b;100.00;JPY":              "[JPY:100] [2]",
@@ -198,8 +198,8 @@ func TestAnInterruptedImportGoesOn(t *testing.T) {
 
 func TestWhatTheIntakeRefusesIsNotStored(t *testing.T) {
 	service := newService(expenseStore(t))
-	r := importExpenses(t, service, "date,memo,amount\n2026-06-01,"+strings.Repeat("a", expense.MaxDescription+1)+",5")
-	if count := len(stored(t, service)); count != 0 || !slices.Equal(leftOut(r.Report), []int{2}) {
+	r := importExpenses(t, service, "date,memo,amount\nD,"+strings.Repeat("a", expense.MaxDescription+1)+",5\nD,Taxi,6")
+	if count := len(stored(t, service)); count != 1 || !slices.Equal(leftOut(r.Report), []int{2}) {
 		t.Errorf("stored %d and left out %v", count, r.LeftOut)
 	}
 }
@@ -216,18 +216,13 @@ func ask(t *testing.T, file string, options importer.Options) string {
 	return strings.Join(lines, "\n")
 }
 
-func TestACurrencyColumnIsNeverPassedOver(t *testing.T) {
-	got := ask(t, "date,memo,amount,Devise de paiement\n2026-06-01,a,5,EUR", defaults)
-	if want := "currency: unread column [{4 Devise de paiement} { }]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestOneRunAsksAboutTextsNumbersAndDates(t *testing.T) {
-	got := ask(t, "date;amount\n01/02/2026;1.250", importer.Options{Reviewer: "carol", Category: "Misc"})
-	const want = `submitter: no column or default [{1 date} {2 amount}]
-description: no description [{1 date} {2 amount}]
-amount: ambiguous number [{. 1.25} {, 1250}]
+func TestOneRunAsksEverything(t *testing.T) {
+	got := ask(t, "date;amount;original currency\n01/02/2026;-1.250;CAD", importer.Options{Reviewer: "carol", Category: "Misc"})
+	const want = `submitter: no column or default [{1 date} {2 amount} {3 original currency}]
+description: no description [{1 date} {2 amount} {3 original currency}]
+currency: unread column [{3 original currency} { }]
+amount: ambiguous number [{. -1.25} {, -1250}]
+amount: unclear sign [{negative -1.250} {positive }]
 date: ambiguous date [{dmy 2026-02-01} {mdy 2026-01-02}]`
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/table"
 )
 
@@ -16,68 +15,102 @@ type rowReader struct {
 	// defaultCurrency is that of the options, or else the policy's.
 	defaultCurrency string
 
+	// A file may be neither of these.
+	isBankStatement, isListOfClaims bool
+
+	// dates is nil while the dates are in question.
 	dates            *table.Dates
 	amounts, credits table.Numbers
-	// debits is true if the amounts are headed as money going out.
-	debits bool
-	// reference is nil if the file has no transaction ids.
-	reference *table.Column
+	// amountsAreDebits is true if the amounts are headed as money going out.
+	amountsAreDebits bool
+	balance          balance
+	direction        direction
+	signs            signs
+	// descriptions are the columns that may describe a row, best first.
+	descriptions []*table.Column
+	// clock is a column of times of day, or nil.
+	clock *table.Column
+	// kinds has that of each row.
+	kinds []kind
+
+	// passedOver is headed like a reference, but holds no transaction ids. It may be nil.
+	passedOver *table.Column
+	// uniqueReferences is true if no later file will give a reference to another transaction.
+	uniqueReferences bool
 	// exportedID is nil unless the file is one of Comptoir's own exports.
 	exportedID *table.Column
 }
 
-// newRowReader settles how the table is to be read, or asks.
+// A file with both of these headers is one of Comptoir's own exports.
+const (
+	exportIDHeader       = "id"
+	exportDecisionHeader = "decided_at"
+)
+
+// newRowReader settles how the table is to be read. It goes on after a question, so
+// that one run asks all that can be asked. The reader reads no rows until there is none.
 func newRowReader(t *table.Table, options Options, homeCurrency string) (*rowReader, table.Questions) {
-	amount := t.Column(FieldAmount)
-	if options.Currency == "" && amount.Currency == "" {
-		if questions := importing.AskAboutUnread(t, options.Options, currencyHint); questions != nil {
-			return nil, questions
-		}
-	}
-	r := &rowReader{
-		table:           t,
-		options:         options,
-		defaultCurrency: cmp.Or(options.Currency, homeCurrency),
-		debits:          importing.Mentions(amount.Header, debitWords),
-	}
-	numbers, aboutNumbers := t.Amounts(options.DecimalMark, r.usualCurrency, amount, t.Column(FieldCredit))
-	dates, aboutDates := t.Dates(options.DateOrder, t.Column(FieldDate), dateColumns(t)...)
-	questions := slices.Concat(askForTexts(t, options), aboutNumbers, aboutDates)
-	if len(questions) > 0 {
-		return nil, questions
-	}
-	r.amounts, r.credits = numbers[0], numbers[1]
-	r.dates = dates
+	r := &rowReader{table: t, options: options, defaultCurrency: cmp.Or(options.Currency, homeCurrency)}
 	if headed(t, exportDecisionHeader) != nil {
 		r.exportedID = headed(t, exportIDHeader)
 	}
-	r.reference = r.referenceColumn()
-	return r, nil
+	r.balance = findBalance(t)
+	r.clock = findClock(t)
+	r.isBankStatement = r.looksLikeBankStatement()
+	r.isListOfClaims = r.looksLikeListOfClaims()
+	r.findDate()
+	aboutAmounts := r.findAmounts()
+	r.findDirection()
+	aboutTexts := r.findTexts()
+	r.descriptions = append([]*table.Column{t.Column(FieldDescription), t.Column(FieldMerchant)}, t.Candidates(FieldDescription)...)
+	if column := r.direction.column; column != nil && !column.All(isMark) {
+		r.descriptions = append(r.descriptions, column) // A transfer may have no text but its type.
+	}
+
+	var aboutDates, aboutMoney table.Questions
+	if date := t.Column(FieldDate); date != nil {
+		r.dates, aboutDates = t.Dates(options.DateOrder, date, dateColumns(t.Columns())...)
+	}
+	r.findReference()
+	if t.Column(FieldAmount) != nil {
+		aboutMoney = r.settleMoney()
+	}
+	aboutColumns := t.AskAboutColumns()
+	if aboutAmounts != nil {
+		aboutColumns = slices.DeleteFunc(aboutColumns, func(q table.Question) bool { return q.Field == FieldAmount })
+	}
+	return r, slices.Concat(aboutColumns, aboutAmounts, aboutTexts, aboutMoney, aboutDates)
 }
 
-// askForTexts asks about each required text that no row could have.
-func askForTexts(t *table.Table, options Options) table.Questions {
-	var questions table.Questions
-	for _, field := range []string{FieldSubmitter, FieldCategory} {
-		if t.Column(field) == nil && options.defaultFor(field) == "" {
-			questions = append(questions, importing.AskForColumn(t, NoColumnOrDefault, field, field))
-		}
+// settleMoney settles the currency, the decimal mark and the signs.
+func (r *rowReader) settleMoney() table.Questions {
+	aboutCurrency := r.findCurrency()
+	amount, credit := r.table.Column(FieldAmount), r.table.Column(FieldCredit)
+	r.amountsAreDebits = isHeadedDebit(amount)
+	numbers, aboutMark := r.table.Amounts(r.options.DecimalMark, r.usualCurrency, amount, credit)
+	if aboutMark == nil {
+		r.amounts, r.credits = numbers[0], numbers[1]
 	}
-	if t.Column(FieldDescription) == nil && t.Column(FieldMerchant) == nil {
-		questions = append(questions, importing.AskForColumn(t, NoDescription, FieldDescription, "description or merchant"))
-	}
-	return questions
+	r.kinds = r.readKinds()
+	return slices.Concat(aboutCurrency, aboutMark, r.findSigns())
 }
 
-func dateColumns(t *table.Table) []*table.Column {
-	var columns []*table.Column
-	for _, column := range t.Columns() {
-		key := table.Key(column.Header)
-		if strings.Contains(key, dateWord) || strings.HasSuffix(key, dateSuffix) {
-			columns = append(columns, column)
-		}
+// isDated reports whether a row has a date, even while their order is in question.
+func (r *rowReader) isDated(row table.Row) bool {
+	if r.dates == nil {
+		date := r.table.Column(FieldDate)
+		return date == nil || strings.ContainsAny(row.Cell(date).Text, "0123456789")
 	}
-	return columns
+	return r.dateOf(row) != ""
+}
+
+// dateOf returns a row's date, or "" if it has none that can be read.
+func (r *rowReader) dateOf(row table.Row) string {
+	if r.dates == nil {
+		return ""
+	}
+	date, _ := r.dates.Read(row)
+	return date
 }
 
 // headed returns the first column with a header, or nil.
@@ -90,80 +123,11 @@ func headed(t *table.Table, header string) *table.Column {
 	return nil
 }
 
-// newReport starts the report with the columns that are read.
-func (r *rowReader) newReport() importing.Report {
+// sources returns the column of each field that has one.
+func (r *rowReader) sources() []*table.Column {
 	var columns []*table.Column
-	for _, field := range fields {
-		if field.Name != FieldReference {
-			columns = append(columns, r.table.Column(field.Name))
-		}
+	for _, field := range Fields() {
+		columns = append(columns, r.table.Column(field))
 	}
-	report := importing.NewReport(r.table, r.options.Options, append(columns, r.reference))
-	if unread := r.table.Column(FieldReference); unread != nil && r.reference == nil && !r.holdsOtherField(unread) {
-		note := importing.Note{Kind: NoteNoReference, Columns: []importing.Source{importing.SourceOf(unread)}}
-		report.Notes = append(report.Notes, note)
-	}
-	return report
-}
-
-var (
-	reasonNotTheSum  = importing.Reason{Message: "the row has only an amount, which is not the sum of the rows above it"}
-	reasonDatedTotal = importing.Reason{
-		Message: "the row has a date but looks like the total of those above it; if it is an expense, reword it",
-	}
-)
-
-// readAll returns the rows that are expenses, and reports the others.
-func (r *rowReader) readAll(report *importing.Report) []*claim {
-	sums := newTally(r.table)
-	claims := make([]*claim, 0, len(r.table.Rows))
-	for _, row := range r.table.Rows {
-		if row.Err != nil {
-			report.LeaveOut(row.Line, importing.Reason{Message: row.Err.Error()})
-			continue
-		}
-		c, reasons := r.read(row)
-		amount := c.amount.Value
-		undated := c.date == ""
-		onlyFigures := undated && sums.hasOnlyFigures(row)
-		switch {
-		case undated && sums.isSubtotal(row, amount):
-			sums.endGroup()
-			report.Subtotals = append(report.Subtotals, row.Line)
-		case onlyFigures && amount != 0:
-			sums.endGroup()
-			report.LeaveOut(row.Line, reasonNotTheSum)
-		case onlyFigures:
-			sums.endGroup()
-			report.LeaveOut(row.Line, reasons...)
-		case undated && amount == 0 && importing.LooksLikeHeading(row):
-			report.Headings = append(report.Headings, row.Line)
-		case !undated && sums.isDatedTotal(row, amount):
-			sums.endGroup()
-			report.LeaveOut(row.Line, reasonDatedTotal)
-		case reasons != nil:
-			sums.add(row, amount)
-			report.LeaveOut(row.Line, reasons...)
-		default:
-			sums.add(row, amount)
-			claims = append(claims, c)
-		}
-	}
-	r.noteDefaultCurrency(report, claims)
-	return claims
-}
-
-func (r *rowReader) noteDefaultCurrency(report *importing.Report, claims []*claim) {
-	note := importing.Note{Kind: NotePolicyCurrency, Currency: r.defaultCurrency}
-	if r.options.Currency != "" {
-		note.Kind = NoteGivenCurrency
-	}
-	for _, c := range claims {
-		if c.fileNamesNoCurrency {
-			note.Count++
-		}
-	}
-	if note.Count > 0 {
-		report.Notes = append(report.Notes, note)
-	}
+	return columns
 }

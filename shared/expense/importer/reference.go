@@ -12,28 +12,59 @@ import (
 // wrongly taken for the reference can get an expense paid twice, whereas one that
 // is wrongly passed over can only get one held.
 
-// referenceColumn returns the column of transaction ids, or nil.
-func (r *rowReader) referenceColumn() *table.Column {
-	column := r.table.Column(FieldReference)
-	if column == nil || r.options.Chose(FieldReference) || r.exportedID != nil {
-		return column
+// findReference keeps the reference's column only if it holds transaction ids.
+func (r *rowReader) findReference() {
+	t := r.table
+	candidates := t.Candidates(FieldReference)
+	if !r.options.Chose(FieldReference) {
+		candidates = table.Where(candidates, func(column *table.Column) bool {
+			return !r.holdsOtherField(column) && (!words().VagueIDs.Has(column.Header) || r.holdsLongIDs(column))
+		})
+		ids := table.Where(candidates, r.mayHoldIDs)
+		if len(ids) == 0 && len(candidates) > 0 && candidates[0].Filled > 0 {
+			r.passedOver = candidates[0]
+		}
+		t.Assign(FieldReference, ids...)
 	}
-	if r.holdsOtherField(column) {
-		return nil
+	if column := t.Column(FieldReference); column != nil {
+		r.uniqueReferences = !r.numbersRows(column) && r.exportedID == nil
 	}
-	key := table.Key(column.Header)
-	vague := slices.ContainsFunc(vagueReferenceHeaders, func(header string) bool { return table.Key(header) == key })
-	if vague && (r.numbersRows(column) || r.spansDates(column)) {
-		return nil
+}
+
+func (r *rowReader) mayHoldIDs(column *table.Column) bool {
+	if r.exportedID != nil || !words().VagueReferences.Has(column.Header) {
+		return true
 	}
-	return column
+	// A payer's own words, such as "Rent", come again every month.
+	hasDigits := slices.ContainsFunc(column.Values, func(text string) bool { return strings.ContainsAny(text, "0123456789") })
+	return hasDigits && !r.numbersRows(column) && !r.spansDates(column)
+}
+
+// holdsLongIDs reports whether every cell is too long to be a row's or a person's
+// number, and no two are equal.
+func (r *rowReader) holdsLongIDs(column *table.Column) bool {
+	const shortest = 10
+	if r.exportedID != nil || column.Filled == 0 {
+		return false
+	}
+	seen := make(map[string]bool, column.Filled)
+	for _, row := range r.table.Rows {
+		text := row.Cell(column).Text
+		if text == "" {
+			continue
+		}
+		if len(text) < shortest || seen[text] {
+			return false
+		}
+		seen[text] = true
+	}
+	return true
 }
 
 // holdsOtherField reports whether the user gave the column to another field.
 func (r *rowReader) holdsOtherField(column *table.Column) bool {
-	return slices.ContainsFunc(fields, func(field table.Field) bool {
-		other := r.table.Column(field.Name)
-		return other != nil && other != column && other.Index == column.Index
+	return slices.ContainsFunc(r.sources(), func(other *table.Column) bool {
+		return other != nil && other.Field != column.Field && other.Index == column.Index
 	})
 }
 
@@ -44,7 +75,7 @@ func (r *rowReader) numbersRows(column *table.Column) bool {
 	found := false
 	for _, row := range r.table.Rows {
 		text := row.Cell(column).Text
-		if text == "" || r.dateOf(row) == "" {
+		if text == "" || !r.isDated(row) {
 			continue
 		}
 		number, err := strconv.Atoi(text)
@@ -85,12 +116,6 @@ func (r *rowReader) spansDates(column *table.Column) bool {
 		}
 	}
 	return 2*spanning > filled
-}
-
-// dateOf returns a row's date, or "" if it has none that can be read.
-func (r *rowReader) dateOf(row table.Row) string {
-	date, _ := r.dates.Read(row)
-	return date
 }
 
 // readReference refuses an id that a spreadsheet has damaged, since it would tell

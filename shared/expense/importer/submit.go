@@ -14,9 +14,8 @@ import (
 
 // submitter sends claims to the service, and counts what becomes of them.
 type submitter struct {
-	service   *expense.Service
+	*Plan
 	submitAll func(context.Context, []expense.Submission) ([]expense.Result, error)
-	options   Options
 	report    *Report
 }
 
@@ -24,12 +23,12 @@ func (s *submitter) submit(ctx context.Context, batch []*claim) error {
 	sent := make([]*claim, 0, len(batch))
 	submissions := make([]expense.Submission, 0, len(batch))
 	for _, c := range batch {
-		exported, err := s.wasExported(ctx, c)
+		exported, err := s.exportedFrom(ctx, c)
 		if err != nil {
 			return err
 		}
-		if exported {
-			s.report.count(c, expense.Result{})
+		if exported != nil {
+			s.report.count(c, expense.Result{Expense: exported})
 			continue
 		}
 		sent = append(sent, c)
@@ -52,34 +51,39 @@ func (s *submitter) submit(ctx context.Context, batch []*claim) error {
 func (s *submitter) submission(c *claim) expense.Submission {
 	return expense.Submission{
 		Draft:        c.draft(),
-		Origin:       expense.Origin{Channel: source, Key: strconv.Itoa(c.rank)},
+		Origin:       expense.Origin{Channel: source, Key: c.key()},
 		FormerOrigin: expense.Origin{Channel: source, Key: strconv.Itoa(c.formerRank)},
 		KeyIsRank:    true,
 		AnyCurrency:  !c.alsoInOtherCurrency,
 		Source:       source,
 		By:           s.options.By,
 		Interactive:  true,
-		Decoding:     expense.Decoding{Unreadable: c.unreadable},
+		Decoding:     expense.Decoding{Unreadable: c.unreadable, MayNotBeSpending: c.doubtful},
+
+		ReferenceIsUnique: s.uniqueReferences,
 	}
 }
 
-// wasExported reports whether a row is this store's own export of an expense. The
+// exportedFrom returns the expense of which a row is this store's own export, or nil. The
 // merchant and the reference are not compared: older exports lack them, and filling
 // one in must not pay the expense again.
-func (s *submitter) wasExported(ctx context.Context, c *claim) (bool, error) {
+func (s *submitter) exportedFrom(ctx context.Context, c *claim) (*expense.Expense, error) {
 	if c.exportedID == "" {
-		return false, nil
+		return nil, nil
 	}
 	e, err := s.service.Get(ctx, s.options.Reviewer, c.exportedID)
 	if fault.Is(err, fault.NotFound) {
-		return false, nil
+		return nil, nil
 	}
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	storedText := table.Key(e.Submitter.String() + e.Category.String() + e.Description.String())
 	rowText := table.Key(c.submitter + c.category + c.description)
-	return e.Amount == c.amount && e.Date == c.date && storedText == rowText, nil
+	if e.Amount != c.amount || e.Date != c.date || storedText != rowText {
+		return nil, nil
+	}
+	return e, nil
 }
 
 func reasonsFor(refusal error) importing.Reasons {
@@ -96,8 +100,11 @@ func reasonsFor(refusal error) importing.Reasons {
 
 // count adds a good row to the report.
 func (r *Report) count(c *claim, result expense.Result) {
-	currency := c.amount.Currency
-	r.Totals[currency] = money.Amount{Value: r.Totals[currency].Value + c.amount.Value, Currency: currency}
+	const maxFirst = 10
+	addTo(r.Totals, c.amount)
+	if len(r.First) < maxFirst {
+		r.First = append(r.First, Outcome{Line: c.line, Result: result})
+	}
 	if !result.New {
 		r.Known++
 		return
@@ -111,4 +118,9 @@ func (r *Report) count(c *claim, result expense.Result) {
 	for _, hold := range result.Expense.Holds {
 		r.Holds[hold]++
 	}
+}
+
+func addTo(totals map[string]money.Amount, amount money.Amount) {
+	amount.Value += totals[amount.Currency].Value
+	totals[amount.Currency] = amount
 }

@@ -14,38 +14,75 @@ type tally struct {
 	// payees are the columns in which "Total" may be who was paid.
 	payees []*table.Column
 	date   *table.Column
-	// sum and count cover the expenses so far, of which last is the latest.
+	// currencies are the columns by which a file may group its subtotals.
+	currencies []*table.Column
+	// runs has the sums of all the expenses so far, and of those in each currency.
+	runs map[group]*run
+	// last is the latest expense.
+	last table.Row
+}
+
+// group is the rows that have a currency in a column, or in the claim if column is
+// nil. Its zero value is every row.
+type group struct {
+	column   *table.Column
+	currency string
+}
+
+// run adds up the expenses of a group.
+type run struct {
 	sum   money.Number
 	count int
-	last  table.Row
 	// starts maps the sum to the count, at the top of the file and after each subtotal.
 	starts map[money.Number]int
 }
 
 func newTally(t *table.Table) *tally {
+	const maxCurrencyColumns = 4
+	currencies := table.Where(t.Unread(), func(column *table.Column) bool { return column.Mostly(table.CurrencyContent) })
 	return &tally{
-		payees: []*table.Column{t.Column(FieldMerchant), t.Column(FieldDescription)},
-		date:   t.Column(FieldDate),
-		starts: map[money.Number]int{0: 0},
+		payees:     []*table.Column{t.Column(FieldMerchant), t.Column(FieldDescription)},
+		date:       t.Column(FieldDate),
+		currencies: currencies[:min(len(currencies), maxCurrencyColumns)],
+		runs:       map[group]*run{},
 	}
 }
 
-func (t *tally) add(row table.Row, amount money.Number) {
-	t.sum += amount
-	t.count++
+func (t *tally) add(row table.Row, amount money.Amount) {
+	t.addTo(group{}, amount.Value)
+	t.addTo(group{currency: amount.Currency}, amount.Value)
+	for _, column := range t.currencies {
+		if code, named := row.Cell(column).Currency(); named {
+			t.addTo(group{column, code}, amount.Value)
+		}
+	}
 	t.last = row
 }
 
+func (t *tally) addTo(g group, amount money.Number) {
+	if t.runs[g] == nil {
+		t.runs[g] = &run{starts: map[money.Number]int{0: 0}}
+	}
+	t.runs[g].sum += amount
+	t.runs[g].count++
+}
+
 // endGroup notes that a later subtotal may start from here.
-func (t *tally) endGroup() { t.starts[t.sum] = t.count }
+func (t *tally) endGroup() {
+	for _, r := range t.runs {
+		r.starts[r.sum] = r.count
+	}
+}
 
 // summed returns how many of the expenses above add up to amount, counting
 // back to the top or to a subtotal, or 0.
-func (t *tally) summed(amount money.Number) int {
-	if before, found := t.starts[t.sum-amount]; found {
-		return t.count - before
+func (t *tally) summed(amount money.Number) (most int) {
+	for _, r := range t.runs {
+		if before, found := r.starts[r.sum-amount]; found {
+			most = max(most, r.count-before)
+		}
 	}
-	return 0
+	return most
 }
 
 func (t *tally) hasOnlyFigures(row table.Row) bool {
@@ -87,7 +124,8 @@ func (t *tally) namesSubtotal(text string, column, wordCells, summed int) bool {
 		inPlaceOfDate := column == t.date.Index
 		addsUp := summed > 1 || summed > 0 && !mayBePayee
 		namesGroup := slices.ContainsFunc(t.last.Cells, func(c table.Cell) bool { return table.Key(c.Text) == rest })
-		return inPlaceOfDate || alone && addsUp || summed > 0 && namesGroup
+		_, namesCurrency := money.Currency(rest)
+		return inPlaceOfDate || alone && addsUp || summed > 0 && (namesGroup || namesCurrency)
 	}
 	return false
 }

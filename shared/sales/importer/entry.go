@@ -23,6 +23,8 @@ type entry struct {
 	from int64
 	// hasStock and hasVAT are false where the cell is empty or missing.
 	hasStock, hasVAT bool
+	// convert is how the row's prices were turned into the item's.
+	convert conversion
 	// reasons is nil for a good row.
 	reasons importing.Reasons
 }
@@ -30,15 +32,17 @@ type entry struct {
 func (r *rowReader) read(row table.Row) entry {
 	e := entry{line: row.Line}
 	e.Reference = r.text(row, FieldReference, &e)
-	e.Label = r.text(row, FieldLabel, &e)
+	e.Label = r.variants.label(row, r.text(row, FieldLabel, &e))
 	e.checkReference(row.Cell(r.table.Column(FieldReference)))
 	currency, _ := money.Currency(r.text(row, FieldCurrency, &e))
 	if isForeign(currency) {
 		e.reasons.Check(FieldPrice, errNotEuros)
 	}
 	r.readQuantities(row, &e)
+	var err error
+	e.VATRate, e.hasVAT, err = r.readRate(row)
+	e.reasons.CheckAs(FieldVAT, "VAT rate", err)
 	r.readPrice(row, &e)
-	r.readVAT(row, &e)
 	r.readBreaks(row, &e)
 	return e
 }
@@ -84,27 +88,48 @@ func (r *rowReader) readQuantities(row table.Row, e *entry) {
 	}
 }
 
-func (r *rowReader) readPrice(row table.Row, e *entry) {
-	if r.price.Column == nil {
-		return
-	}
-	unitPrice, err := price(r.price.Read(row))
-	if isForeign(r.price.Column.Currency) {
-		err = errNotEuros
-	}
-	e.UnitPrice = unitPrice
-	e.reasons.Check(FieldPrice, err)
+// conversion turns a price as written into that of one unit before tax.
+type conversion struct {
+	units int64
+	// rate is the VAT that the price includes, as a percentage.
+	rate decimal.Decimal
 }
 
-func (r *rowReader) readVAT(row table.Row, e *entry) {
-	cell := row.Cell(r.vat.Column)
-	e.hasVAT = !cell.Empty()
-	if !e.hasVAT || isExempt(cell.Text) {
+func (c conversion) apply(written decimal.Decimal) decimal.Decimal {
+	if c.units <= 1 && c.rate.IsZero() {
+		return written
+	}
+	divisor := c.rate.Shift(-2).Add(decimal.New(1, 0)).Mul(decimal.New(c.units, 0))
+	return written.DivRound(divisor, catalog.MaxPriceDecimals)
+}
+
+// readPrice reads the price before tax, or else takes the tax off the other.
+func (r *rowReader) readPrice(row table.Row, e *entry) {
+	if !r.hasPrice() {
 		return
 	}
-	rate, err := vatRate(r.vat.Read(row))
-	e.VATRate = rate
-	e.reasons.CheckAs(FieldVAT, "VAT rate", err)
+	numbers, withTax := r.price, r.includesTax(row)
+	if r.withTax.Column != nil && row.Cell(r.price.Column).Empty() {
+		numbers, withTax = r.withTax, true
+	}
+	written, err := price(numbers.Read(row))
+	if isForeign(numbers.Column.Currency) {
+		err = errNotEuros
+	}
+	e.reasons.Check(FieldPrice, err)
+
+	switch {
+	case !withTax || err != nil:
+	case e.hasVAT:
+		e.convert.rate = e.VATRate.Abs()
+	case r.options.VATRate != nil:
+		e.convert.rate = r.options.VATRate.Abs()
+	default:
+		e.reasons = append(e.reasons, reasonNoVATRate)
+	}
+	e.convert.units, err = r.unitsOf(row)
+	e.reasons.CheckAs(FieldPricePer, "price unit", err)
+	e.UnitPrice = e.convert.apply(written)
 }
 
 func (r *rowReader) readBreaks(row table.Row, e *entry) {
@@ -113,16 +138,22 @@ func (r *rowReader) readBreaks(row table.Row, e *entry) {
 		if cell.Empty() || cell.Text == "-" {
 			continue
 		}
-		unitPrice, err := price(tier.Read(row))
+		written, err := price(tier.Read(row))
 		e.reasons.CheckAs(tier.Column.Field, fmt.Sprintf("price from %d units", tier.from), err)
-		e.Breaks = append(e.Breaks, catalog.PriceBreak{From: tier.from, UnitPrice: unitPrice})
+		ofTier := e.convert
+		if tier.isNet {
+			ofTier.rate = decimal.Zero
+		}
+		e.Breaks = append(e.Breaks, catalog.PriceBreak{From: tier.from, UnitPrice: ofTier.apply(written)})
 	}
 	const name = "list of price breaks"
 	cell := row.Cell(r.table.Column(FieldBreaks))
 	listed, err := r.listedBreaks(cell.Code())
 	e.reasons.CheckAs(FieldBreaks, name, cell.Err())
 	e.reasons.CheckAs(FieldBreaks, name, err)
-	e.Breaks = append(e.Breaks, listed...)
+	for _, b := range listed {
+		e.Breaks = append(e.Breaks, catalog.PriceBreak{From: b.From, UnitPrice: e.convert.apply(b.UnitPrice)})
+	}
 }
 
 var (

@@ -10,8 +10,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/shopspring/decimal"
-
 	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/store"
@@ -21,16 +19,20 @@ import (
 // StandardVAT is the French rate, for new items in a file with no VAT column.
 const StandardVAT = 20
 
-// Options say how to read a catalogue.
-type Options struct {
-	importing.Options
-	// VATRate, a percentage, stands in where the file gives none. It may be nil.
-	VATRate *decimal.Decimal
-}
-
-// NoVATRate is the doubt about a new item whose VAT cell is empty. Options.VATRate
-// settles it.
-const NoVATRate table.Doubt = "no VAT rate"
+// The doubts that only a catalogue raises.
+const (
+	// NoVATRate is about a row whose VAT cell is empty, and NoRateToRemove about prices
+	// with tax in a file with no rates. Options.VATRate settles both.
+	NoVATRate      table.Doubt = "no VAT rate"
+	NoRateToRemove table.Doubt = "no rate to remove"
+	// RatesOrAmounts is settled by giving the column to FieldVAT or to FieldVATAmount.
+	RatesOrAmounts table.Doubt = "rates or amounts"
+	// PricesDisagree is settled by reading one of the two prices from no column.
+	PricesDisagree table.Doubt = "prices disagree"
+	// UnclearTax is settled by Options.Tax, and UnclearUnits by Options.PricePer.
+	UnclearTax   table.Doubt = "unclear tax"
+	UnclearUnits table.Doubt = "unclear units"
+)
 
 // The kinds of note on a catalogue. The first has Columns, and the others Lines.
 const (
@@ -40,6 +42,9 @@ const (
 	NoteRepeated importing.NoteKind = "repeated rows"
 	// NoteLeastQuantity is for a first price from several units, which serves for fewer too.
 	NoteLeastQuantity importing.NoteKind = "least quantity"
+	// NoteTaxRemoved is for prices that included tax, and NoteSeveralUnits for those of several units.
+	NoteTaxRemoved   importing.NoteKind = "tax removed"
+	NoteSeveralUnits importing.NoteKind = "several units"
 	// NoteNoStock is for a stock that is 0 because none is given.
 	NoteNoStock importing.NoteKind = "no stock"
 	// NoteStandardVAT is for new items that took StandardVAT.
@@ -61,12 +66,12 @@ type Report struct {
 // The error is [table.Questions] if the file leaves something open. The report is
 // nil only if nothing was stored.
 func Import(ctx context.Context, s store.Store, file io.Reader, options Options) (*Report, error) {
-	t, err := importing.Read(file, fields, options.Options)
+	t, err := importing.Read(file, words().Fields, options.Options)
 	if err != nil {
 		return nil, err
 	}
 	reader, questions := newRowReader(t, options)
-	if questions != nil {
+	if len(questions) > 0 {
 		return nil, questions
 	}
 	if options.DryRun {
@@ -85,12 +90,11 @@ func Import(ctx context.Context, s store.Store, file io.Reader, options Options)
 		report:     &Report{Report: importing.NewReport(t, options.Options, reader.columns())},
 		notedLines: map[importing.NoteKind][]int{},
 	}
-	err = importing.InBatches(options.Options, j.entries(), catalog.MaxBatch, func(batch []entry) error {
+	err = importing.InBatches(options.Options, &j.report.Report, j.entries(), catalog.MaxBatch, func(batch []entry) error {
 		return j.store(ctx, batch)
 	})
 	j.addNotes()
-	j.report.Sort()
-	return j.report, err
+	return j.report, j.report.Close(j.report.Added+j.report.Changed+j.report.Unchanged, err)
 }
 
 // job is one import under way.
@@ -119,7 +123,10 @@ func (j *job) addNotes() {
 	if unread != nil {
 		j.report.Notes = append(j.report.Notes, importing.Note{Kind: NoteUnread, Columns: unread})
 	}
-	for _, kind := range []importing.NoteKind{NoteRepeated, NoteLeastQuantity, NoteNoStock, NoteStandardVAT, NoteBreaksDropped} {
+	kinds := []importing.NoteKind{
+		NoteTaxRemoved, NoteSeveralUnits, NoteRepeated, NoteLeastQuantity, NoteNoStock, NoteStandardVAT, NoteBreaksDropped,
+	}
+	for _, kind := range kinds {
 		if lines := j.notedLines[kind]; lines != nil {
 			slices.Sort(lines)
 			j.report.Notes = append(j.report.Notes, importing.Note{Kind: kind, Lines: lines})

@@ -1,10 +1,12 @@
 package importer_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
+	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/importing/importtest"
 	"example.com/comptoir/shared/sales/catalog"
 	"example.com/comptoir/shared/sales/importer"
@@ -19,8 +21,13 @@ func catalogStore(t testing.TB) store.Store { return storetest.SQLite(t, schema.
 // the first reason for which a row was left out.
 func importItem(t *testing.T, s store.Store, file string) string {
 	t.Helper()
-	report, err := importer.Import(t.Context(), s, strings.NewReader(file), importer.Options{})
-	if err != nil {
+	return importItemWith(t, s, file, importer.Options{})
+}
+
+func importItemWith(t *testing.T, s store.Store, file string, options importer.Options) string {
+	t.Helper()
+	report, err := importer.Import(t.Context(), s, strings.NewReader(file), options)
+	if report == nil {
 		return err.Error()
 	}
 	if len(report.LeftOut) > 0 {
@@ -38,6 +45,7 @@ func TestVATRatesAsPeopleWriteThem(t *testing.T) {
 	for written, want := range map[string]string{
 		"20": "20", "20%": "20", "0.2": "20", "0,20": "20", "5,5 %": "5.5", "0.055": "5.5", "2,1": "2.1",
 		"0.9": "0.9", "0,2 %": "0.2", "0": "0", "Exonéré": "0",
+		"20% (FR)": "20", "TVA collectée (vente) 5,5 %": "5.5", "USt19": "19", "No VAT": "0", "T1": "", "5% ou 20%": "",
 		"16,5%": "16.5", "1": "", "10,57": "", "20 €": "", "-20": "", "high": "",
 	} {
 		rate, err := importer.ParseVATRate(written)
@@ -65,14 +73,14 @@ func TestRowsBecomeItems(t *testing.T) {
 		"ref;Price (GBP)\nA-1;2":                                                     "the price is not in euros",
 		"ref;prix\nA-1;0":                                                            "the price is not above zero",
 		"ref;prix\nA-1":                                                              "the price is empty",
-		"ref;prix ttc\nA-1;2":                                                        "found no column for the price before tax",
+		"ref;prix ttc\nA-1;2":                                                        `the prices in column 2 ("prix ttc") include tax`,
 		"ref;stock\nA-1;2":                                                           "the item is new",
-		"ref;prix;TVA applicable\nA-1;2;5,5":                                         `column 3 ("TVA applicable") may be the vat`,
+		"ref;prix;TVA applicable\nA-1;2;5,5":                                         ": 0 at 2, VAT 5.5",
 		"ref;prix;Stock Lyon\nA-1;2;5":                                               `column 3 ("Stock Lyon") may be the stock`,
 		"ref;prix;tva\nA-1;2;":                                                       "the VAT rate is empty",
 		"ref;prix\n3,01234E+12;2":                                                    "the reference was rounded by a spreadsheet",
 		"ref;nom;prix\nA-1;Total Quartz;2":                                           "Total Quartz: 0 at 2",
-		"ref;nom;prix\n;Total Quartz;2":                                              "the reference is empty",
+		"ref;nom;prix\n;Total Quartz;2\nB-1;Lime;3":                                  "the reference is empty",
 	} {
 		if got := importItem(t, catalogStore(t), file); !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %q, want %q", file, got, want)
@@ -113,7 +121,7 @@ func TestARowSaysWhichSettingWouldMendIt(t *testing.T) {
 		"ref;prix;tva\nA-1;2;": "default of vat, among []",
 	} {
 		report, err := importer.Import(t.Context(), catalogStore(t), strings.NewReader(file), importer.Options{})
-		if err != nil || len(report.LeftOut) != 1 {
+		if !errors.Is(err, importing.ErrNothingTaken) || len(report.LeftOut) != 1 {
 			t.Fatalf("%q: got %+v, %v", file, report, err)
 		}
 		q := report.LeftOut[0].Reasons[0].Question

@@ -42,7 +42,7 @@ func (j *job) groupByReference() [][]entry {
 		switch {
 		case j.reader.isSubtotal(row, e):
 			j.report.Subtotals = append(j.report.Subtotals, row.Line)
-		case importing.LooksLikeHeading(row) && !looksLikeCode(e.Reference):
+		case importing.LooksLikeHeading(row) && !looksLikeCode(e.Reference), j.reader.isPicture(row, e):
 			j.report.Headings = append(j.report.Headings, row.Line)
 		case repeated && key != "":
 			groups[index] = append(groups[index], e)
@@ -67,7 +67,7 @@ func (r *rowReader) isSubtotal(row table.Row, e entry) bool {
 	name := cmp.Or(e.Reference, e.Label, row.Cells[0].Text)
 	label, _ := importing.ReadLabel(name)
 	if label == importing.PartLabel {
-		return row.Cell(r.price.Column).Empty() && !looksLikeCode(name)
+		return row.Cell(r.priceColumn()).Empty() && !looksLikeCode(name)
 	}
 	return label != importing.NoLabel
 }

@@ -1,9 +1,7 @@
 package importer
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/comptoir/shared/importing"
@@ -12,106 +10,176 @@ import (
 
 // rowReader reads the rows of one table as entries.
 type rowReader struct {
-	table                   *table.Table
-	stock, price, vat, from table.Numbers
-	tiers                   []tier
+	table   *table.Table
+	options Options
+
+	stock, price, withTax, vat, vatAmount, from table.Numbers
+	tiers                                       []tier
+	rateFlags                                   []rateFlag
+	// priceIsNet is true if the price's header says that it has no tax.
+	priceIsNet bool
+	// units is how many a price is for, unless its row says.
+	units int64
+	// usualRate is the VAT rate that the two prices, or the amounts of VAT, mostly give.
+	usualRate float64
+	variants  variants
 	// noPrice is why a new item is left out of a file that only updates stock.
 	noPrice importing.Reason
 }
 
-// tier is a column of prices from some quantity on.
-type tier struct {
-	table.Numbers
-	from int64
-}
-
-// newRowReader settles how the table is to be read, or asks.
+// newRowReader settles how the table is to be read. It goes on after a question, so
+// that one run asks all that can be asked.
 func newRowReader(t *table.Table, options Options) (*rowReader, table.Questions) {
-	questions := importing.AskAboutUnread(t, options.Options, stockHint)
-	if options.VATRate == nil {
-		questions = append(questions, importing.AskAboutUnread(t, options.Options, vatHint)...)
+	r := &rowReader{table: t, options: options, units: 1}
+	r.findReference()
+	r.findTaxBasis()
+	aboutPrices := r.findPrices()
+	aboutStock := r.findStock()
+	aboutMark := r.settleNumbers()
+
+	whichPrice := importing.AskForColumn(t, table.NoColumn, FieldPrice, "the price")
+	r.noPrice = importing.Reason{
+		Field:    FieldPrice,
+		Message:  "the item is new, and the import " + whichPrice.Message,
+		Question: &whichPrice,
 	}
-	if questions != nil {
-		return nil, questions
+	onlyUpdatesStock := t.Column(FieldStock) != nil && r.tiers == nil
+	switch {
+	case r.hasPrice():
+		aboutPrices = slices.Concat(aboutPrices, r.askAboutCurrency(), r.settleTax(), r.askAboutUnits(), r.askAboutLabel())
+	case !onlyUpdatesStock:
+		aboutPrices = slices.Concat(table.Questions{whichPrice}, r.askAboutCurrency(), r.askAboutLabel())
 	}
-	price, tiers := priceColumns(t)
-	stock := t.Column(FieldStock)
-	whichPrice := importing.AskForColumn(t, table.NoColumn, FieldPrice, "the price before tax")
-	onlyUpdatesStock := stock != nil && tiers == nil
-	if price == nil && !onlyUpdatesStock {
-		return nil, table.Questions{whichPrice}
-	}
-	columns := []*table.Column{stock, price, t.Column(FieldVAT), t.Column(FieldFrom)}
-	firstTier := len(columns)
-	for _, tier := range tiers {
-		columns = append(columns, tier.Column)
-	}
-	numbers, questions := t.Numbers(options.DecimalMark, columns...)
-	if questions != nil {
-		return nil, questions
-	}
-	for i := range tiers {
-		tiers[i].Numbers = numbers[firstTier+i]
-	}
-	return &rowReader{
-		table: t,
-		stock: numbers[0],
-		price: numbers[1],
-		vat:   numbers[2],
-		from:  numbers[3],
-		tiers: tiers,
-		noPrice: importing.Reason{
-			Field:    FieldPrice,
-			Message:  "the item is new, and the import " + whichPrice.Message,
-			Question: &whichPrice,
-		},
-	}, nil
+	r.variants = findVariants(t)
+	return r, slices.Concat(t.AskAboutColumns(), aboutPrices, aboutStock, aboutMark)
 }
 
-// priceColumns returns the column of the unit price, which may be nil, and those
-// of price breaks. "Price 1+" serves as the unit price if there is no other.
-func priceColumns(t *table.Table) (price *table.Column, tiers []tier) {
-	price = t.Column(FieldPrice)
-	for _, column := range t.Columns() {
-		from, isTier := tierQuantity(column.Header)
-		switch {
-		case !isTier:
-		case price == nil && from == 1:
-			column.Field = FieldPrice
-			price = column
-		case price == nil || price.Index != column.Index:
-			column.Field = fmt.Sprintf("price of %d+", from)
-			tiers = append(tiers, tier{Numbers: table.Numbers{Column: column}, from: from})
+// findReference takes a bar code or an id where no row has a reference.
+func (r *rowReader) findReference() {
+	t := r.table
+	if column := t.Column(FieldReference); r.options.Chose(FieldReference) || column != nil && column.Filled > 0 {
+		return
+	}
+	t.Assign(FieldReference)
+	for _, headers := range words().OtherReferences {
+		found := table.Where(t.Unread(), func(column *table.Column) bool { return headers.Has(column.Header) })
+		if len(found) > 0 && 2*found[0].Filled >= len(t.Rows) {
+			t.Assign(FieldReference, found[0])
+			return
 		}
 	}
-	return price, tiers
 }
 
-// tierQuantity returns 100 for a header such as "Prix 100+".
-func tierQuantity(header string) (from int64, isTier bool) {
-	header = strings.ToLower(header)
-	found := tierHeader().FindStringSubmatch(header)
-	isOtherPrice := slices.ContainsFunc(otherPrices, func(word string) bool { return strings.Contains(header, word) })
-	if found == nil || isOtherPrice {
-		return 0, false
+func (r *rowReader) hasPrice() bool { return r.priceColumn() != nil }
+
+// priceColumn returns the price before tax, or else the one with tax, or nil.
+func (r *rowReader) priceColumn() *table.Column {
+	if column := r.table.Column(FieldPrice); column != nil {
+		return column
 	}
-	from, _ = strconv.ParseInt(table.Key(found[1]+found[2]), 10, 64)
-	return from, true
+	return r.table.Column(FieldPriceWithTax)
+}
+
+// unread is the table's unread columns, without those of price breaks.
+func (r *rowReader) unread() []*table.Column {
+	return table.Where(r.table.Unread(), func(column *table.Column) bool {
+		return !slices.ContainsFunc(r.tiers, func(t tier) bool { return t.Column.Index == column.Index })
+	})
+}
+
+// settleNumbers gives each column of numbers its reader. While the decimal mark is
+// in question, those serve only to ask the other questions.
+func (r *rowReader) settleNumbers() table.Questions {
+	readers := []*table.Numbers{&r.stock, &r.price, &r.withTax, &r.vat, &r.vatAmount, &r.from}
+	var columns []*table.Column
+	for _, field := range []string{FieldStock, FieldPrice, FieldPriceWithTax, FieldVAT, FieldVATAmount, FieldFrom} {
+		columns = append(columns, r.table.Column(field))
+	}
+	for i, tier := range r.tiers {
+		readers = append(readers, &r.tiers[i].Numbers)
+		columns = append(columns, tier.Column)
+	}
+	numbers, questions := r.table.Numbers(r.options.DecimalMark, columns...)
+	for i, reader := range readers {
+		*reader = table.Glance(columns[i])
+		if questions == nil {
+			*reader = numbers[i]
+		}
+	}
+	return questions
+}
+
+// findStock passes over a column that only says yes or no, and asks about an unread
+// one before every item is given no stock.
+func (r *rowReader) findStock() table.Questions {
+	if r.options.Chose(FieldStock) {
+		return nil
+	}
+	counts := table.Where(r.table.Candidates(FieldStock), func(column *table.Column) bool { return !isStockFlag(column) })
+	r.table.Assign(FieldStock, counts...)
+	if len(counts) > 0 && counts[0].Filled > 0 {
+		return nil
+	}
+	for _, column := range r.unread() {
+		isHeaded := words().StockWords.In(column.Header) && !words().NotStock.In(column.Header)
+		if isHeaded && column.Mostly(table.NumberContent) && !isStockFlag(column) {
+			return table.Questions{importing.AskAboutUnread(FieldStock, column)}
+		}
+	}
+	return nil
+}
+
+func isStockFlag(column *table.Column) bool {
+	asks := words().InStock.Has(column.Header) && strings.Contains(column.Header, "?")
+	return asks || column.Filled > 0 && !column.Some(table.NumberContent)
+}
+
+// askAboutCurrency asks about an unread column that names another currency than the euro.
+func (r *rowReader) askAboutCurrency() table.Questions {
+	isNamed := r.hasPrice() && r.priceColumn().Currency != ""
+	if r.options.Chose(FieldCurrency) || r.table.Column(FieldCurrency) != nil || isNamed {
+		return nil
+	}
+	for _, column := range r.unread() {
+		if column.Mostly(table.CurrencyContent) && slices.ContainsFunc(column.Values, namesForeign) {
+			return table.Questions{importing.AskAboutUnread(FieldCurrency, column)}
+		}
+	}
+	return nil
+}
+
+func namesForeign(text string) bool {
+	code, named := table.Cell{Text: text}.Currency()
+	return named && isForeign(code)
+}
+
+// askAboutLabel keeps items from being stored with no label beside an unread text. It
+// never guesses, since a wrong label would replace a stored one.
+func (r *rowReader) askAboutLabel() table.Questions {
+	label := r.table.Column(FieldLabel)
+	texts := table.Where(r.unread(), func(column *table.Column) bool {
+		return column.Mostly(table.WordContent) && !column.All(isYesOrNo) && !words().Tax.In(column.Header)
+	})
+	if r.options.Chose(FieldLabel) || label != nil && label.Filled > 0 || len(texts) == 0 {
+		return nil
+	}
+	table.MostTellingFirst(texts)
+	return table.Questions{importing.AskAboutUnread(FieldLabel, texts...)}
 }
 
 // columns returns those that are read. A field that has none gives nil.
 func (r *rowReader) columns() []*table.Column {
 	var columns []*table.Column
-	for _, field := range fields {
-		columns = append(columns, r.table.Column(field.Name))
-	}
-	if r.table.Column(FieldPrice) == nil {
-		columns = append(columns, r.price.Column)
+	for _, field := range Fields() {
+		columns = append(columns, r.table.Column(field))
 	}
 	for _, tier := range r.tiers {
 		columns = append(columns, tier.Column)
 	}
-	return columns
+	for _, flag := range r.rateFlags {
+		columns = append(columns, flag.column)
+	}
+	return append(columns, r.variants.options...)
 }
 
 // hasBreaks reports whether the file is able to state price breaks.

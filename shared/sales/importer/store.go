@@ -71,12 +71,19 @@ func (j *job) complete(e entry, stored *catalog.Item) (catalog.Item, []importing
 	old := cmp.Or(stored, &catalog.Item{})
 	item.Label = cmp.Or(item.Label, old.Label)
 
+	if !e.convert.rate.IsZero() {
+		notes = append(notes, NoteTaxRemoved)
+	}
+	if e.convert.units > 1 {
+		notes = append(notes, NoteSeveralUnits)
+	}
+
 	item.KeepStock = j.reader.stock.Column == nil && !isNew
 	if !item.KeepStock && !e.hasStock {
 		notes = append(notes, NoteNoStock)
 	}
 
-	if j.reader.price.Column == nil {
+	if !j.reader.hasPrice() {
 		if isNew {
 			return item, nil, importing.Reasons{j.reader.noPrice}
 		}

@@ -5,7 +5,7 @@ import (
 	"example.com/comptoir/shared/store"
 )
 
-var expenseCollections = []*store.Collection{Expenses, Days, Months, Totals, Upgrades}
+var expenseCollections = []*store.Collection{Expenses, Days, Months, Transactions, Totals, Upgrades}
 
 // queueFilters narrow the queue of pending expenses.
 var queueFilters = []string{"owner", "hold", "category"}
@@ -28,6 +28,8 @@ var (
 	Days = &store.Collection{Name: "days", Format: 1}
 	// Months holds what was auto-approved for each person in each month, for the cap.
 	Months = &store.Collection{Name: "ledger", Format: 1}
+	// Transactions holds, for each transaction id that was imported, the expenses that have it.
+	Transactions = &store.Collection{Name: "transactions", Format: 1}
 	// Upgrades has an empty document for each format that the expenses have reached.
 	Upgrades = &store.Collection{Name: "upgrades", Format: 1}
 	// Totals holds the sharded counters behind the overview.

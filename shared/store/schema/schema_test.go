@@ -17,6 +17,7 @@ var fieldsByFormat = map[string]string{
 	"expenses 2":      "category due_archive due_event due_reminder due_review due_settle hold owner rank received settled source status waiting",
 	"days 1":          "",
 	"ledger 1":        "",
+	"transactions 1":  "",
 	"totals 1":        "",
 	"upgrades 1":      "",
 	"tasks 1":         "context owner state updated",

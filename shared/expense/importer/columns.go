@@ -1,0 +1,169 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/comptoir/shared/importing"
+	"example.com/comptoir/shared/table"
+)
+
+// This file finds, by their cells, the columns that no header gave.
+
+// needs reports whether a field has no column worth reading, and the user chose none.
+func (r *rowReader) needs(field string) bool {
+	column := r.table.Column(field)
+	return !r.options.Chose(field) && (column == nil || column.Filled == 0)
+}
+
+// findDate takes the column of dates that are earliest on the whole, since a purchase
+// comes before its posting.
+func (r *rowReader) findDate() {
+	if !r.needs(FieldDate) {
+		return
+	}
+	var earliest *table.Column
+	for _, column := range dateColumns(r.table.Unread()) {
+		if earliest == nil || r.isEarlier(column, earliest) {
+			earliest = column
+		}
+	}
+	if earliest != nil {
+		r.table.Assign(FieldDate, earliest)
+	}
+}
+
+// dateColumns leaves out the numbers, such as 46235, that could be dates only by chance.
+func dateColumns(columns []*table.Column) []*table.Column {
+	return table.Where(columns, func(column *table.Column) bool {
+		isDate := func(text string) bool { return len(text) >= len("1/2/26") }
+		return column.Mostly(table.DateContent) && !column.Some(table.MoneyContent) && isDate(column.Values[0])
+	})
+}
+
+// isEarlier reports whether a has about as many dates as b, and more of them come first.
+func (r *rowReader) isEarlier(a, b *table.Column) bool {
+	first, _ := r.table.Dates(r.options.DateOrder, a, b)
+	second, _ := r.table.Dates(r.options.DateOrder, b, a)
+	if first == nil || second == nil || a.Filled < b.Filled {
+		return false
+	}
+	lead := 0
+	for _, row := range r.table.Rows {
+		dayA, errA := first.Read(row)
+		dayB, errB := second.Read(row)
+		switch {
+		case errA != nil || errB != nil:
+		case dayA < dayB:
+			lead++
+		case dayA > dayB:
+			lead--
+		}
+	}
+	return lead > 0
+}
+
+// findClock returns the first column that holds only a time of day, or nil.
+func findClock(t *table.Table) *table.Column {
+	for _, column := range t.Unread() {
+		first := table.Cell{Text: column.Values[0]}
+		if len(first.Text) <= len("10:00:00 PM") && first.Clock() != "" {
+			return column
+		}
+	}
+	return nil
+}
+
+// findAmounts settles the amount and the credit. It returns a question if two columns
+// take turns, and nothing says which is spending.
+func (r *rowReader) findAmounts() table.Questions {
+	t := r.table
+	if credit := t.Column(FieldCredit); credit != nil && !r.options.Chose(FieldAmount) {
+		// Beside Amount, Debit and Credit, the last two say more.
+		if debits := table.Where(t.Candidates(FieldAmount), isHeadedDebit); len(debits) > 0 {
+			t.Assign(FieldAmount, debits...)
+		}
+	}
+	sums := table.Where(t.Unread(), r.mayBeAmount)
+	amount := t.Column(FieldAmount)
+	switch {
+	case amount == nil && r.options.Chose(FieldAmount):
+	case amount == nil && len(sums) == 2 && r.takeTurns(sums[0], sums[1]):
+		question := table.AskToChoose(FieldAmount, sums)
+		question.Message = "columns " + table.Join(sums, "and") + " take turns, and either could be spending"
+		return table.Questions{question}
+	case amount == nil, r.needs(FieldAmount) && t.Column(FieldCredit) == nil && len(sums) > 0:
+		t.Assign(FieldAmount, sums...)
+	case r.needs(FieldCredit) && (amount.Match == table.ByUser || isHeadedDebit(amount)):
+		partners := table.Where(sums, func(column *table.Column) bool { return r.takeTurns(amount, column) })
+		if len(partners) > 0 {
+			t.Assign(FieldCredit, partners...)
+		}
+	}
+	return nil
+}
+
+func isHeadedDebit(column *table.Column) bool {
+	return words().DebitHeaders.In(column.Header) && !words().Directions.Headers.In(column.Header)
+}
+
+func (r *rowReader) mayBeAmount(column *table.Column) bool {
+	isBalance := r.balance.column != nil && r.balance.column.Index == column.Index
+	isOther := words().OtherSums.In(column.Header) || words().OtherNumbers.In(column.Header)
+	return isSum(column) && !isBalance && !isOther
+}
+
+// isSum reports whether a column's cells are numbers, and some have cents, a currency
+// or a minus sign.
+func isSum(column *table.Column) bool {
+	isNegative := func(text string) bool { return strings.HasPrefix(text, "-") }
+	return column.Mostly(table.NumberContent) && (column.Some(table.MoneyContent) || slices.ContainsFunc(column.Values, isNegative))
+}
+
+// takeTurns reports whether no dated row has a sum in both columns.
+func (r *rowReader) takeTurns(a, b *table.Column) bool {
+	date := r.table.Column(FieldDate)
+	return !slices.ContainsFunc(r.table.Rows, func(row table.Row) bool {
+		return !row.Cell(date).Empty() && glance(row, a) != 0 && glance(row, b) != 0
+	})
+}
+
+// findTexts settles the merchant, and the description if there is no merchant either.
+func (r *rowReader) findTexts() table.Questions {
+	t := r.table
+	if payees := t.Candidates(FieldMerchant); len(payees) > 1 && payees[0].Match == table.ByWord {
+		// One of a payer's and a payee's columns is the account's holder.
+		table.MostTellingFirst(payees)
+		t.Assign(FieldMerchant, payees...)
+	}
+	if r.needs(FieldMerchant) {
+		names := table.Where(t.Unread(), func(column *table.Column) bool { return words().Names.Has(column.Header) })
+		if len(names) > 0 && !namesOnlyTheHolder(names[0], t) {
+			t.Assign(FieldMerchant, names[0])
+		}
+	}
+	if r.needs(FieldDescription) && r.needs(FieldMerchant) {
+		texts := table.Where(t.Unread(), func(column *table.Column) bool { return column.Mostly(table.WordContent) })
+		table.MostTellingFirst(texts)
+		if len(texts) > 0 {
+			t.Assign(FieldDescription, texts[0])
+		}
+	}
+	var questions table.Questions
+	for _, field := range []string{FieldSubmitter, FieldCategory} {
+		column := t.Column(field)
+		if (column == nil || column.Filled == 0) && r.options.defaultFor(field) == "" {
+			questions = append(questions, importing.AskForColumn(t, NoColumnOrDefault, field, field))
+		}
+	}
+	if t.Column(FieldDescription) == nil && t.Column(FieldMerchant) == nil {
+		questions = append(questions, importing.AskForColumn(t, NoDescription, FieldDescription, "description or merchant"))
+	}
+	return questions
+}
+
+// namesOnlyTheHolder holds for a column with one name, on more rows than one payee is
+// likely to fill, in a file that has a description.
+func namesOnlyTheHolder(column *table.Column, t *table.Table) bool {
+	return len(column.Values) == 1 && column.Filled > 2 && t.Column(FieldDescription) != nil
+}

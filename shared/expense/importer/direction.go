@@ -1,0 +1,169 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/comptoir/shared/screen"
+	"example.com/comptoir/shared/table"
+)
+
+// direction is a column whose cells say which way the money went, such as Debit and
+// Credit. Its zero value is that of a file with none.
+type direction struct {
+	column *table.Column
+	// sides has the values that say one way. doubtful has those that should, and do not.
+	sides    map[string]table.Side
+	doubtful map[string]bool
+}
+
+func (d direction) side(row table.Row) table.Side { return d.sides[row.Cell(d.column).Text] }
+
+func (d direction) isDoubtful(row table.Row) bool { return d.doubtful[row.Cell(d.column).Text] }
+
+// findDirection takes the column that tells most, whatever its header.
+func (r *rowReader) findDirection() {
+	columns := r.table.Candidates(FieldDirection)
+	if !r.options.Chose(FieldDirection) {
+		columns = r.table.Unread()
+		// "Type" may be serving as the category.
+		if category := r.table.Column(FieldCategory); category != nil && isHeadedDirection(category) {
+			columns = append(columns, category)
+		}
+	}
+	best := 0
+	for _, column := range columns {
+		found, score := r.readDirections(column)
+		if score > best {
+			r.direction, best = found, score
+		}
+	}
+	if best > 0 {
+		r.table.Assign(FieldDirection, r.direction.column)
+	}
+}
+
+func isHeadedDirection(column *table.Column) bool {
+	vocabulary := &words().Directions
+	return column.Match == table.ByUser && column.Field == FieldDirection ||
+		vocabulary.Headers.In(column.Header) && !vocabulary.Except.In(column.Header)
+}
+
+// readDirections reads a column as a direction. The score is 0 if it is none, and
+// otherwise higher the more it tells.
+func (r *rowReader) readDirections(column *table.Column) (found direction, score int) {
+	const byKind, byBothKinds, byMarks, byUser = 1, 2, 3, 4
+	found = direction{column: column, sides: map[string]table.Side{}, doubtful: map[string]bool{}}
+	if slices.ContainsFunc(column.Values, r.options.isMoneyIn) {
+		for _, value := range column.Values {
+			found.sides[value] = table.Debit
+			if r.options.isMoneyIn(value) {
+				found.sides[value] = table.Credit
+			}
+		}
+		return found, byUser
+	}
+	vocabulary := &words().Directions
+	headed := isHeadedDirection(column)
+	onlyMarks := column.All(isMark)
+	if !headed && (column.Varied || vocabulary.Except.In(column.Header)) {
+		return found, 0
+	}
+	counts := map[table.Side]int{}
+	usesDebitMark := false
+	for _, value := range column.Values {
+		side := kindSide(value)
+		if mark := markedSide(value); mark != 0 && (onlyMarks || utf8.RuneCountInString(value) > 1) {
+			side = mark
+			usesDebitMark = usesDebitMark || mark == table.Debit
+		}
+		found.sides[value] = side
+		counts[side]++
+	}
+	for _, value := range column.Values {
+		mayGoEitherWay := counts[table.Debit] > 0 && vocabulary.Either.Has(value)
+		found.doubtful[value] = found.sides[value] == 0 && (usesDebitMark || mayGoEitherWay)
+	}
+	found.doubtful[""] = usesDebitMark
+
+	hasBoth := counts[table.Debit] > 0 && counts[table.Credit] > 0
+	// Under any other header, a lone "C" or "Return" may mean something else.
+	mostlyKnown := counts[0] <= len(column.Values)/2 && counts[table.Debit] > 0
+	switch {
+	case counts[0] == len(column.Values) || !headed && !mostlyKnown:
+		return found, 0
+	case onlyMarks:
+		return found, byMarks
+	case hasBoth:
+		return found, byBothKinds
+	}
+	return found, byKind
+}
+
+func isMark(value string) bool { return markedSide(value) != 0 }
+
+// markedSide reads a sure mark, such as "DR" or "Haben".
+func markedSide(value string) table.Side {
+	switch {
+	case value == "-" || words().Directions.Debit.Has(value):
+		return table.Debit
+	case value == "+" || words().Directions.Credit.Has(value):
+		return table.Credit
+	}
+	return 0
+}
+
+// kindSide reads a kind of transaction, such as "Sale" or "Refund".
+func kindSide(value string) table.Side {
+	switch {
+	case words().Directions.Spent.Has(value):
+		return table.Debit
+	case words().Directions.Received.Has(value):
+		return table.Credit
+	}
+	return 0
+}
+
+// askAboutMarks is for amounts with no sign. It asks about a column whose words may be
+// debit and credit in a language that the import lacks.
+func (r *rowReader) askAboutMarks() table.Questions {
+	columns := r.table.Candidates(FieldDirection)
+	if !r.options.Chose(FieldDirection) {
+		columns = table.Where(r.table.Unread(), r.mayHoldMarks)
+	}
+	if len(columns) == 0 {
+		return nil
+	}
+	question := table.Question{Doubt: UnknownMarks, Setting: SettingMoneyIn, Field: FieldDirection}
+	var quoted []string
+	for _, value := range columns[0].Values {
+		shown := screen.Redact(value)
+		question.Choices = append(question.Choices, table.Choice{Answer: shown.String(), Meaning: shown})
+		quoted = append(quoted, table.Quote(value))
+	}
+	question.Choices = append(question.Choices, table.Choice{Answer: NoMoneyIn})
+	const message = "no amount has a sign, and %s in column %s may mark money coming in"
+	question.Message = fmt.Sprintf(message, strings.Join(quoted, " or "), columns[0])
+	return table.Questions{question}
+}
+
+// mayHoldMarks holds for a column of two unknown words, unless its header or the rest
+// of the file shows that they are about something else.
+func (r *rowReader) mayHoldMarks(column *table.Column) bool {
+	amount := r.table.Column(FieldAmount)
+	if len(column.Values) != 2 || 2*column.Filled <= amount.Filled || !column.All(mayBeMark) {
+		return false
+	}
+	isShort := column.All(func(value string) bool { return utf8.RuneCountInString(value) <= 2 })
+	namesBoth := strings.Contains(column.Header, "/")
+	isUnknownLayout := amount.Match == table.ByCells || amount.Match == table.ByUser
+	return isShort || namesBoth || isUnknownLayout || isHeadedDirection(column) || r.isBankStatement
+}
+
+func mayBeMark(value string) bool {
+	const maxWords = 2
+	isWord := table.Cell{Text: value}.Content() == table.WordContent && !strings.ContainsAny(value, "0123456789@")
+	return isWord && len(table.Words(value)) <= maxWords && !words().Directions.Neutral.Has(value)
+}

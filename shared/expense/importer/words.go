@@ -1,0 +1,66 @@
+package importer
+
+import (
+	_ "embed"
+	"slices"
+
+	"example.com/comptoir/shared/table"
+)
+
+// The fields of a row, as Options.Columns, questions and reports name them.
+const (
+	FieldDate        = "date"
+	FieldAmount      = "amount"
+	FieldCredit      = "credit"
+	FieldDirection   = "direction"
+	FieldCurrency    = "currency"
+	FieldSubmitter   = "submitter"
+	FieldCategory    = "category"
+	FieldDescription = "description"
+	FieldMerchant    = "merchant"
+	FieldReference   = "reference"
+	FieldCard        = "card"
+)
+
+//go:embed words.yaml
+var wordsFile []byte
+
+// vocabulary is words.yaml, which explains each part.
+type vocabulary struct {
+	Fields     []table.Field
+	LastResort map[string]table.List `yaml:"last_resort"`
+	Names      table.Phrases
+
+	VagueReferences table.Phrases `yaml:"vague_references"`
+	VagueIDs        table.Phrases `yaml:"vague_ids"`
+
+	DebitHeaders   table.Phrases `yaml:"debit_headers"`
+	OtherSums      table.Phrases `yaml:"other_sums"`
+	OtherNumbers   table.Phrases `yaml:"other_numbers"`
+	Symbols        map[string]table.List
+	Foreign        table.Phrases
+	BalanceHeaders table.Phrases `yaml:"balance_headers"`
+	BankHeaders    table.Phrases `yaml:"bank_headers"`
+
+	Directions struct{ Headers, Except, Debit, Credit, Spent, Received, Either, Neutral table.Phrases }
+	Rows       struct{ Repaid, Repaying, Payment, Channel, Refund, Income, Balance table.Phrases }
+
+	StatusHeaders table.Phrases `yaml:"status_headers"`
+	Unpaid        table.Phrases
+}
+
+var words = table.LoadWords[vocabulary](wordsFile)
+
+// Fields lists the names of the fields.
+func Fields() []string { return table.Names(words().Fields) }
+
+// fieldsFor returns the fields to look for under some options.
+func fieldsFor(options Options) []table.Field {
+	wanted := slices.Clone(words().Fields)
+	for i, field := range wanted {
+		if options.defaultFor(field.Name) == "" {
+			wanted[i].Headers = slices.Concat(field.Headers, words().LastResort[field.Name])
+		}
+	}
+	return wanted
+}
