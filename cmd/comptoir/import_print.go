@@ -137,12 +137,8 @@ func noteText(note importing.Note) string {
 		return fmt.Sprintf(text, columnName(note.Columns[0]), note.Columns[0].Number)
 	case expenseimport.NoteNegativeSpending:
 		return fmt.Sprintf("The negative amounts in %s were read as spending.", columnName(note.Columns[0]))
-	case expenseimport.NoteRepayments:
-		return fmt.Sprintf("Skipped as repayments of the card, or other payments into the account: %s.", lines)
-	case expenseimport.NoteUnpaid:
-		return fmt.Sprintf("Skipped as declined or cancelled: %s.", lines)
-	case expenseimport.NoteBalances:
-		return fmt.Sprintf("Skipped as balances: %s.", lines)
+	case expenseimport.NoteRepayments, expenseimport.NoteUnpaid, expenseimport.NoteBalances:
+		return fmt.Sprintf("Skipped as %s: %s.", note.Kind, lines)
 	case catalogimport.NoteTaxRemoved:
 		return fmt.Sprintf("The price included VAT, which was taken off: %s.", lines)
 	case catalogimport.NoteSeveralUnits:

@@ -48,6 +48,8 @@ func (d *desk) isReviewer(ctx context.Context) bool {
 type site struct {
 	*desk
 	*page.Set
+	// uploading has room for the one upload that an instance works on at a time.
+	uploading chan struct{}
 }
 
 // New returns the desk, whose OpenAPI document also describes the given routes.
@@ -64,7 +66,7 @@ func New(service *expense.Service, elsewhere ...Elsewhere) http.Handler {
 }
 
 func (d *desk) pages() http.Handler {
-	s := site{d, page.NewSet(d.service, templates)}
+	s := site{d, page.NewSet(d.service, templates), make(chan struct{}, 1)}
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", s.Handle(s.home))
 	mux.Handle("POST /{$}", s.Handle(s.approveTicked))
@@ -75,6 +77,8 @@ func (d *desk) pages() http.Handler {
 	mux.Handle("POST /expenses/{id}", s.Handle(s.decide))
 	mux.Handle("GET /expenses/{id}/next", s.Handle(s.skip))
 	mux.Handle("GET /overview", s.Handle(s.overview))
+	mux.Handle("GET "+uploadPath, s.Handle(s.uploadForm))
+	mux.Handle("POST "+uploadPath, s.Handle(s.upload))
 	mux.Handle("GET /export", s.Handle(s.exportForm))
 	mux.Handle("/", s.Handle(func(http.ResponseWriter, *http.Request) error {
 		return fault.New(fault.NotFound, "there is no such page")

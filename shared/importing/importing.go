@@ -30,13 +30,8 @@ type Options struct {
 	Limits    table.Limits
 	// DecimalMark is '.', ',' or 0 to take it from the file.
 	DecimalMark rune
-	DryRun      bool
-	// An import can be made in parts. Skip is the Done of the part before. Once Pause has
-	// come, unless it is zero, a part ends with its current batch.
-	Skip  int
-	Pause time.Time
-	// Progress is told how many of the records have been dealt with. It may be nil.
-	Progress func(done, total int)
+	// Part is how Import runs. A file that is read first is given its Part later.
+	Part
 }
 
 var (
@@ -79,6 +74,17 @@ func (o Options) Chose(field string) bool {
 	return chosen
 }
 
+// Part is one run of an import. Its zero value stores the whole file.
+type Part struct {
+	DryRun bool
+	// Skip is the Done of the part before.
+	Skip int
+	// Length, unless it is 0, ends the part with the batch during which it runs out.
+	Length time.Duration
+	// Progress is told how many of the records have been dealt with. It may be nil.
+	Progress func(done, total int)
+}
+
 // ErrNoRows is returned for a file with nothing under its header.
 var ErrNoRows = errors.New("the file has a header but no rows")
 
@@ -104,19 +110,22 @@ func Read(file io.Reader, fields []table.Field, options Options) (*table.Table, 
 }
 
 // InBatches calls store for each run of size records, and stops at its first error or
-// at the options' Pause. It keeps the report's Done and Total.
-func InBatches[T any](options Options, report *Report, records []T, size int, store func([]T) error) error {
+// at the end of the part. It tells the report which part it is, and how far it got.
+func InBatches[T any](part Part, report *Report, records []T, size int, store func([]T) error) error {
+	start := time.Now()
+	report.DryRun = part.DryRun
+	report.resumed = part.Skip > 0
 	report.Total = len(records)
-	report.Done = min(options.Skip, report.Total)
+	report.Done = min(part.Skip, report.Total)
 	for batch := range slices.Chunk(records[report.Done:], size) {
 		if err := store(batch); err != nil {
 			return fmt.Errorf("stopped after %d of %d records; import the file again to go on: %w", report.Done, report.Total, err)
 		}
 		report.Done += len(batch)
-		if options.Progress != nil {
-			options.Progress(report.Done, report.Total)
+		if part.Progress != nil {
+			part.Progress(report.Done, report.Total)
 		}
-		if !options.Pause.IsZero() && time.Now().After(options.Pause) {
+		if part.Length != 0 && time.Since(start) >= part.Length {
 			break
 		}
 	}

@@ -86,13 +86,11 @@ func (r *Reasons) CheckAs(field, name string, err error) {
 
 // NewReport starts the report on a table, whose fields are read from columns. A
 // nil column is passed over.
-func NewReport(t *table.Table, options Options, columns []*table.Column) Report {
+func NewReport(t *table.Table, columns []*table.Column) Report {
 	report := Report{
-		DryRun:    options.DryRun,
 		Sheet:     screen.Redact(t.Sheet),
 		Headings:  slices.Clone(t.Headings),
 		EmptyRows: t.EmptyRows,
-		resumed:   options.Skip > 0,
 	}
 	for _, column := range columns {
 		if column != nil {

@@ -24,7 +24,7 @@ var assetVersion = sync.OnceValue(func() string {
 
 func assetPath(name string) string { return "/assets/" + name + "?v=" + assetVersion() }
 
-// ServeAsset serves the stylesheet, the script and the icon.
+// ServeAsset serves the stylesheet, the scripts and the icon.
 func ServeAsset(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Query().Get("v") == assetVersion() {
 		w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")

@@ -8,7 +8,7 @@ import (
 )
 
 const securityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // Secure keeps what next sends out of caches and frames, and lets a page load
 // nothing but the desk's own files.

@@ -1,4 +1,4 @@
-// Package page is the look of the desk: its frame, its style, its one script,
+// Package page is the look of the desk: its frame, its style, its scripts,
 // and the parts that show an expense. The playground is built from it too.
 package page
 
@@ -41,6 +41,8 @@ type View struct {
 	Name, Title, Section string
 	// Stylesheet is the path of one to load after the desk's.
 	Stylesheet string
+	// Script names an asset to run after the desk's own.
+	Script string
 	// Status is 200 unless set.
 	Status int
 	Notice *Notice
@@ -89,6 +91,7 @@ func (f frame) Navigation() []Link {
 			{"Queue", "/", "q"},
 			{"Expenses", "/expenses", "e"},
 			{"Overview", "/overview", "o"},
+			{"Import", "/import", ""},
 			{"Export", "/export", ""},
 		}
 	}

@@ -23,6 +23,7 @@ func functions(service *expense.Service) template.FuncMap {
 		"step":     step,
 		"number":   Number,
 		"count":    count,
+		"rows":     rows,
 		"day":      day,
 		"span":     Span,
 		"maxNotes": func() int { return expense.MaxNotes },
@@ -64,6 +65,13 @@ func count(n int) string {
 		return Number(report.MaxCount) + "+"
 	}
 	return Number(int64(n))
+}
+
+func rows(n int) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return Number(int64(n)) + " rows"
 }
 
 // Span writes a length of time in the largest unit that says enough.

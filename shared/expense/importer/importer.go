@@ -46,10 +46,9 @@ const (
 	// NoteNegativeSpending says that the negative amounts in the one of Columns are spending.
 	NoteNegativeSpending importing.NoteKind = "negative spending"
 
-	// These have the Lines that were skipped for being no expenses: repayments of the
-	// card, payments that were declined or cancelled, and statements of the balance.
-	NoteRepayments importing.NoteKind = "repayments"
-	NoteUnpaid     importing.NoteKind = "unpaid"
+	// These have the Lines that were skipped for being no expenses. Each says what they are.
+	NoteRepayments importing.NoteKind = "repayments of the card, or other payments into the account"
+	NoteUnpaid     importing.NoteKind = "declined or cancelled"
 	NoteBalances   importing.NoteKind = "balances"
 )
 
@@ -83,7 +82,7 @@ func Import(ctx context.Context, service *expense.Service, file io.Reader, optio
 	if err != nil {
 		return nil, err
 	}
-	return plan.Run(ctx)
+	return plan.Run(ctx, options.Part)
 }
 
 // Plan is a file that has been read, with nothing stored yet.
@@ -113,7 +112,7 @@ func Prepare(service *expense.Service, file io.Reader, options Options) (*Plan, 
 		return nil, err
 	}
 	reader, questions := newRowReader(t, options, service.Policy.Currency)
-	read := importing.NewReport(t, options.Options, reader.sources())
+	read := importing.NewReport(t, reader.sources())
 	plan := &Plan{
 		Columns:          table.ColumnChoices(t.Columns()...),
 		Sources:          read.Columns,
@@ -144,16 +143,16 @@ func (p *Plan) Totals() map[string]money.Amount {
 
 // Run submits the good rows, and may be called once. Its error is the plan's Questions
 // if it has any, and [importing.ErrNothingTaken] if no row is in the store at the end.
-func (p *Plan) Run(ctx context.Context) (*Report, error) {
+func (p *Plan) Run(ctx context.Context, part importing.Part) (*Report, error) {
 	if len(p.Questions) > 0 {
 		return nil, p.Questions
 	}
 	report := &Report{Report: p.read, Holds: map[expense.Hold]int{}, Totals: map[string]money.Amount{}}
 	s := &submitter{Plan: p, submitAll: p.service.SubmitAll, report: report}
-	if p.options.DryRun {
+	if part.DryRun {
 		s.submitAll = p.service.DryRun()
 	}
-	err := importing.InBatches(p.options.Options, &report.Report, p.claims, expense.MaxBatch, func(batch []*claim) error {
+	err := importing.InBatches(part, &report.Report, p.claims, expense.MaxBatch, func(batch []*claim) error {
 		return s.submit(ctx, batch)
 	})
 	if report.Holds[expense.HoldCurrency] > 0 {

@@ -87,10 +87,10 @@ func Import(ctx context.Context, s store.Store, file io.Reader, options Options)
 		options:    options,
 		products:   products,
 		demo:       demo,
-		report:     &Report{Report: importing.NewReport(t, options.Options, reader.columns())},
+		report:     &Report{Report: importing.NewReport(t, reader.columns())},
 		notedLines: map[importing.NoteKind][]int{},
 	}
-	err = importing.InBatches(options.Options, &j.report.Report, j.entries(), catalog.MaxBatch, func(batch []entry) error {
+	err = importing.InBatches(options.Part, &j.report.Report, j.entries(), catalog.MaxBatch, func(batch []entry) error {
 		return j.store(ctx, batch)
 	})
 	j.addNotes()

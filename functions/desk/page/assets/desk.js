@@ -1,7 +1,7 @@
 // Keyboard use and small comforts. Every page works without this script.
 
 const shortcutsOff = "comptoir.shortcuts-off";
-const fields = "input:not([type=checkbox]), textarea, select";
+const fields = "input:not([type=checkbox], [type=file]), textarea, select";
 
 /**
  * @template {Element} T

@@ -1,0 +1,139 @@
+package desk
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"example.com/comptoir/functions/desk/page"
+	"example.com/comptoir/shared/expense/importer"
+	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/importing"
+	"example.com/comptoir/shared/table"
+)
+
+// The desk keeps nothing of an upload. The browser sends the file with every request:
+// for each preview, and for each part of the import. Any instance can therefore take
+// the next part, and sending the file again finishes an import that was interrupted.
+
+const uploadPath = "/import"
+
+// uploadLimits keep the one file that an instance works on within a function's memory.
+var uploadLimits = table.Limits{FileBytes: 16 << 20, ExpandedBytes: 64 << 20, Rows: 100_000, Cells: 1_600_000}
+
+const (
+	// maxUploadWait bounds the wait for another upload to end, and then the sending of the file.
+	maxUploadWait = time.Minute
+	// previewTime bounds a dry run. The holds of the rows that it does not reach are not shown.
+	previewTime = 5 * time.Second
+	// A part of an import takes ten times as long as getting its file did, within these
+	// bounds. With no script to send the next part, it takes the longest.
+	shortestPart, longestPart = time.Second, 4 * time.Minute
+)
+
+func uploadView(data *uploadData) page.View {
+	return page.View{Name: "upload", Title: "Import", Section: uploadPath, Script: "upload.js", Data: data}
+}
+
+func (s site) uploadForm(w http.ResponseWriter, r *http.Request) error {
+	if !s.isReviewer(r.Context()) {
+		return importer.ErrNotReviewer
+	}
+	s.Render(w, r, uploadView(&uploadData{}))
+	return nil
+}
+
+// upload previews a file, or imports the next part of one that was previewed.
+func (s site) upload(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	if !s.isReviewer(ctx) {
+		return importer.ErrNotReviewer
+	}
+	select {
+	case s.uploading <- struct{}{}:
+		defer func() { <-s.uploading }()
+	case <-time.After(maxUploadWait):
+		return fault.New(fault.Unavailable, "another import is under way; try again")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+
+	data := &uploadData{}
+	view := uploadView(data)
+	if err := s.work(w, r, data); err != nil {
+		title := "The file was not imported"
+		if data.Progress != nil {
+			title = "The import was interrupted; it is safe to continue"
+		}
+		view = view.Refused(ctx, title, err)
+	}
+	s.Render(w, r, view)
+	return nil
+}
+
+// work fills in as much of data as it gets to.
+func (s site) work(w http.ResponseWriter, r *http.Request, data *uploadData) error {
+	start := time.Now()
+	sent, err := readUpload(w, r)
+	if err != nil {
+		return err
+	}
+	data.Answers, data.Seen = sent.answers, sent.digest
+	if sent.file == nil {
+		return fault.New(fault.Invalid, "choose a file")
+	}
+	defer sent.file.Close()
+	options, err := sent.answers.options()
+	if err != nil {
+		return err
+	}
+	options.Reviewer = identity.Caller(r.Context())
+	options.By = options.Reviewer
+	options.Limits = uploadLimits
+
+	plan, err := importer.Prepare(s.service, sent.file, options)
+	if questions, asked := errors.AsType[table.Questions](err); asked {
+		data.ask(questions)
+		return nil
+	}
+	if err != nil {
+		return fileFault(err)
+	}
+	data.describe(plan)
+	switch {
+	case len(plan.Questions) > 0:
+		data.ask(plan.Questions)
+		return nil
+	case !sent.imports:
+		return s.preview(r.Context(), plan, data)
+	}
+	length := longestPart
+	if sent.byScript {
+		length = min(max(10*time.Since(start), shortestPart), longestPart)
+	}
+	report, err := plan.Run(r.Context(), importing.Part{Skip: sent.before.Done, Length: length})
+	data.Progress = sent.before.with(report)
+	return err
+}
+
+func (s site) preview(ctx context.Context, plan *importer.Plan, data *uploadData) error {
+	report, err := plan.Run(ctx, importing.Part{DryRun: true, Length: previewTime})
+	if err != nil && !errors.Is(err, importing.ErrNothingTaken) {
+		return err
+	}
+	data.Preview = &previewData{Report: report, Totals: plan.Totals(), Problems: problemTexts(report.LeftOut)}
+	for _, row := range report.First {
+		data.Preview.Rows = append(data.Preview.Rows, previewRow{Line: row.Line, New: row.New, Record: s.show(ctx, row.Expense)})
+	}
+	return nil
+}
+
+// fileFault makes a fault of an error in reading a file, whose message is safe to show.
+func fileFault(err error) error {
+	if errors.Is(err, table.ErrLimit) {
+		return fault.New(fault.TooLarge, "%v", err)
+	}
+	return fault.New(fault.Invalid, "%v", err)
+}
