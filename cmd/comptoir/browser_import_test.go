@@ -2,13 +2,17 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"example.com/comptoir/shared/gemini/geminitest"
 )
 
 const cardStatement = `Date;Libellé;Montant;Projet
@@ -84,19 +88,28 @@ func browseImport(t *testing.T, c *chromium) {
 	b.holds(`document.querySelector("#import, #continue") === null`)
 }
 
-// browseImportInParts loses the answer to the first part.
+// browseImportInParts has a model so slow that each batch is a part of its own. The
+// answer to the first part is lost.
 func browseImportInParts(t *testing.T, c *chromium) {
-	const rows = 30_000
+	const rows = 250
 	var file strings.Builder
 	file.WriteString("Date,Employee,Category,Description,Amount\n")
 	for i := range rows {
-		fmt.Fprintf(&file, "2026-06-01,p%d@example.com,Travel,Taxi,12.50\n", i)
+		fmt.Fprintf(&file, "2026-06-01,p%d@example.com,Travel,Hotel,150\n", i)
 	}
-	b := c.open(t, map[string]string{"LOG_LEVEL": "warn"})
+	review := geminitest.Text(`{"risk_score": 1, "risk_factors": [], "alert_raised": false, "justification": "Usual."}`)
+	model := geminitest.New(t, func(w http.ResponseWriter, r *http.Request, body string) {
+		time.Sleep(200 * time.Millisecond)
+		review(w, r, body)
+	})
+	b := c.open(t, model.Env())
 	b.visit("/import")
 	b.choose(file.String())
 	b.settles("#summary")
-	b.shows("#summary", "375,000.00 USD")
+	b.shows("#summary", "37,500.00 USD")
+	if calls := len(model.Requests()); calls > 0 {
+		t.Errorf("the preview called the model %d times", calls)
+	}
 	b.do(chromedp.Evaluate[chromedp.Void](`{
 		const send = fetch;
 		window.fetch = async (...request) => {
@@ -110,9 +123,10 @@ func browseImportInParts(t *testing.T, c *chromium) {
 	b.do(clickOn("#import"))
 	b.settles("#progress a")
 	b.shows("#progress", "Imported", "Already imported")
-	b.holds(fmt.Sprintf(`Number(document.forms.upload.approved.value) + Number(document.forms.upload.known.value) === %d`, rows))
-	b.visit("/overview")
-	b.shows("main", "375,000.00")
+	b.holds(fmt.Sprintf(`Number(document.forms.upload.pending.value) + Number(document.forms.upload.known.value) === %d`, rows))
+	if calls := len(model.Requests()); calls != rows {
+		t.Errorf("the model was called %d times for %d rows", calls, rows)
+	}
 }
 
 func browseImportWithoutScript(t *testing.T, c *chromium) {

@@ -13,6 +13,7 @@ var symbols = map[string]string{
 	"NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "€": "EUR", "EURO": "EUR", "EUROS": "EUR",
 	"£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW",
 	"ZŁ": "PLN", "KČ": "CZK", "₺": "TRY", "₽": "RUB", "₪": "ILS", "₴": "UAH", "₱": "PHP", "฿": "THB", "₫": "VND", "₦": "NGN",
+	"元": "CNY", "円": "JPY",
 }
 
 // Currency returns the ISO 4217 code for a code in any letter case or for a

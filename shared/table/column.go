@@ -155,7 +155,9 @@ func judge(fields []Field, matched map[string][]*Column) map[string][]*Column {
 		return column.Match == ByWord && column.Mostly(field.Holds) && !taken[column.Index]
 	})
 	keep(func(field Field, column *Column) bool {
-		return column.Match == ByHeader && kept[field.Name] == nil && !taken[column.Index]
+		// "Valuta" heads a currency in Dutch, and a date in German.
+		isOtherThing := column.Mostly(DateContent) && !field.Required
+		return column.Match == ByHeader && kept[field.Name] == nil && !taken[column.Index] && !isOtherThing
 	})
 	return kept
 }

@@ -109,10 +109,11 @@ func (c Cell) Currency() (code string, ok bool) {
 		return "", false
 	}
 	code, ok = money.Currency(c.Text)
-	if !ok || code != "$" && !money.IsCurrent(code) {
+	isLowerCaseCode := c.Text != code && strings.EqualFold(c.Text, code)
+	if !ok || isLowerCaseCode && (money.IsAlsoWord(code) || !money.IsCurrent(code)) {
 		return "", false
 	}
-	return code, c.Text == code || !money.IsAlsoWord(code) || !strings.EqualFold(c.Text, code)
+	return code, true
 }
 
 // Profile is what the cells of a column are like.

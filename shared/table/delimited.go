@@ -29,28 +29,38 @@ func readDelimited(text []byte, matcher *matcher, limits Limits, separator rune)
 }
 
 // findSeparator prefers one that gives an exact header, then one that gives most
-// records. A comma wins no tie, since it also stands in numbers and in prose.
+// records and figures. A comma wins no tie, since it also stands in numbers and in prose.
 func findSeparator(text []byte, matcher *matcher, limits Limits) (separator rune) {
 	var best []int
 	for _, candidate := range separators {
 		// An error here comes again when the whole file is split, if this separator is the right one.
 		top, _ := split(text, candidate, limits, headerDepth)
 		head := matcher.find(top.rows)
-		certain, records := 0, 0
+		certain, records, figures := 0, 0, 0
 		if head.isCertain() {
 			certain = head.recognised
 		}
 		for _, row := range top.rows {
 			if matcher.isRecord(row) {
 				records++
+				figures += countFigures(row)
 			}
 		}
-		score := []int{certain, records, head.recognised, head.span}
+		score := []int{certain, records, figures, head.recognised, head.span}
 		if slices.Compare(score, best) > 0 {
 			best, separator = score, candidate
 		}
 	}
 	return separator
+}
+
+func countFigures(row Row) (count int) {
+	for _, cell := range row.Cells {
+		if cell.Content()&(DateContent|NumberContent) != 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // refuseShifted marks the rows in which an unquoted separator has pushed values

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -158,6 +159,9 @@ func (r *rowReader) readCurrency(row table.Row, beside string, c *claim) error {
 		return err
 	}
 	usual := money.InCurrency(named, r.defaultCurrency)
+	if beside == "JPY" && usual == "CNY" && strings.Contains(r.cell(row, FieldAmount).Text, "¥") {
+		beside = usual // The yuan shares the yen's sign.
+	}
 	code := money.InCurrency(beside, usual)
 	namedByCode := named != "" && named != "$"
 	if namedByCode && code != usual {

@@ -95,7 +95,11 @@ func (r *rowReader) findAmounts() table.Questions {
 	case amount == nil, r.needs(FieldAmount) && t.Column(FieldCredit) == nil && len(sums) > 0:
 		t.Assign(FieldAmount, sums...)
 	case r.needs(FieldCredit) && (amount.Match == table.ByUser || isHeadedDebit(amount)):
-		partners := table.Where(sums, func(column *table.Column) bool { return r.takeTurns(amount, column) })
+		partners := table.Where(t.Unread(), func(column *table.Column) bool {
+			// In a currency with no decimals, only its place shows that a column is of money.
+			isNeighbour := areNeighbours(amount, column) && column.Mostly(table.NumberContent) && !r.isOtherNumber(column)
+			return (r.mayBeAmount(column) || isNeighbour) && r.takeTurns(amount, column)
+		})
 		if len(partners) > 0 {
 			t.Assign(FieldCredit, partners...)
 		}
@@ -108,9 +112,12 @@ func isHeadedDebit(column *table.Column) bool {
 }
 
 func (r *rowReader) mayBeAmount(column *table.Column) bool {
+	return isSum(column) && !r.isOtherNumber(column)
+}
+
+func (r *rowReader) isOtherNumber(column *table.Column) bool {
 	isBalance := r.balance.column != nil && r.balance.column.Index == column.Index
-	isOther := words().OtherSums.In(column.Header) || words().OtherNumbers.In(column.Header)
-	return isSum(column) && !isBalance && !isOther
+	return isBalance || words().OtherSums.In(column.Header) || words().OtherNumbers.In(column.Header)
 }
 
 // isSum reports whether a column's cells are numbers, and some have cents, a currency
@@ -143,7 +150,9 @@ func (r *rowReader) findTexts() table.Questions {
 		}
 	}
 	if r.needs(FieldDescription) && r.needs(FieldMerchant) {
-		texts := table.Where(t.Unread(), func(column *table.Column) bool { return column.Mostly(table.WordContent) })
+		texts := table.Where(t.Unread(), func(column *table.Column) bool {
+			return column.Some(table.WordContent) || column.Mostly(table.CodeContent) && strings.Contains(column.Values[0], " ")
+		})
 		table.MostTellingFirst(texts)
 		if len(texts) > 0 {
 			t.Assign(FieldDescription, texts[0])

@@ -14,14 +14,18 @@ import (
 // Credit. Its zero value is that of a file with none.
 type direction struct {
 	column *table.Column
-	// sides has the values that say one way. doubtful has those that should, and do not.
-	sides    map[string]table.Side
-	doubtful map[string]bool
+	// sides has the values that say one way, and either those that may go both.
+	sides  map[string]table.Side
+	either map[string]bool
+	// marksDebits is true if spending has a mark, so that a row with none may not be spending.
+	marksDebits bool
 }
 
 func (d direction) side(row table.Row) table.Side { return d.sides[row.Cell(d.column).Text] }
 
-func (d direction) isDoubtful(row table.Row) bool { return d.doubtful[row.Cell(d.column).Text] }
+func (d direction) isDoubtful(row table.Row) bool {
+	return d.side(row) == 0 && (d.marksDebits || d.either[row.Cell(d.column).Text])
+}
 
 // findDirection takes the column that tells most, whatever its header.
 func (r *rowReader) findDirection() {
@@ -55,7 +59,7 @@ func isHeadedDirection(column *table.Column) bool {
 // otherwise higher the more it tells.
 func (r *rowReader) readDirections(column *table.Column) (found direction, score int) {
 	const byKind, byBothKinds, byMarks, byUser = 1, 2, 3, 4
-	found = direction{column: column, sides: map[string]table.Side{}, doubtful: map[string]bool{}}
+	found = direction{column: column, sides: map[string]table.Side{}, either: map[string]bool{}}
 	if slices.ContainsFunc(column.Values, r.options.isMoneyIn) {
 		for _, value := range column.Values {
 			found.sides[value] = table.Debit
@@ -72,27 +76,24 @@ func (r *rowReader) readDirections(column *table.Column) (found direction, score
 		return found, 0
 	}
 	counts := map[table.Side]int{}
-	usesDebitMark := false
 	for _, value := range column.Values {
 		side := kindSide(value)
 		if mark := markedSide(value); mark != 0 && (onlyMarks || utf8.RuneCountInString(value) > 1) {
 			side = mark
-			usesDebitMark = usesDebitMark || mark == table.Debit
+			found.marksDebits = found.marksDebits || mark == table.Debit
 		}
 		found.sides[value] = side
 		counts[side]++
 	}
 	for _, value := range column.Values {
-		mayGoEitherWay := counts[table.Debit] > 0 && vocabulary.Either.Has(value)
-		found.doubtful[value] = found.sides[value] == 0 && (usesDebitMark || mayGoEitherWay)
+		found.either[value] = counts[table.Debit] > 0 && vocabulary.Either.Has(value)
 	}
-	found.doubtful[""] = usesDebitMark
 
 	hasBoth := counts[table.Debit] > 0 && counts[table.Credit] > 0
 	// Under any other header, a lone "C" or "Return" may mean something else.
-	mostlyKnown := counts[0] <= len(column.Values)/2 && counts[table.Debit] > 0
+	isPlain := onlyMarks && counts[table.Debit] > 0 || hasBoth && counts[0] <= len(column.Values)/2
 	switch {
-	case counts[0] == len(column.Values) || !headed && !mostlyKnown:
+	case counts[0] == len(column.Values) || !headed && !isPlain:
 		return found, 0
 	case onlyMarks:
 		return found, byMarks

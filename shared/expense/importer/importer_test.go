@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/importer"
@@ -193,6 +194,20 @@ func TestAnInterruptedImportGoesOn(t *testing.T) {
 	r = importExpenses(t, newService(s), file)
 	if r.Added != 150 || r.Known != 100 {
 		t.Errorf("added %d and knew %d", r.Added, r.Known)
+	}
+}
+
+func TestAnImportInPartsTakesEachRowOnce(t *testing.T) {
+	service, options := newService(expenseStore(t)), defaults
+	options.Length = time.Nanosecond
+	var parts []string
+	for options.Skip < 250 {
+		r := importWith(t, service, expenseFile(250), options)
+		parts = append(parts, fmt.Sprintf("%d to %d of %d", r.Added, r.Done, r.Total))
+		options.Skip = r.Done
+	}
+	if got := strings.Join(parts, ", "); got != "100 to 100 of 250, 100 to 200 of 250, 50 to 250 of 250" {
+		t.Errorf("added %s", got)
 	}
 }
 

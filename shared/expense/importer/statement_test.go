@@ -68,6 +68,9 @@ func TestAStatementIsReadFromItsOwnEvidence(t *testing.T) {
 		"declined":                {plain + ",State\nD,Cafe,12,COMPLETED\nD,Shop,35,DECLINED", "12"},
 		"balances":                {plain + "\nD,Opening balance,80\nD,Closing balance of the hotel bill,12\n,Solde,68", "12"},
 
+		"a withdrawn currency":   {plain + ",Valiuta\nD,Cafe,12,LTL", "12LTL[currency]"},
+		"a value date":           {"Datum;Text;Valuta;Belastung CHF;Gutschrift CHF\nD;Cafe;2026-06-02;12;", "12CHF[currency]"},
+		"yuan":                   {"日期,摘要,金额(元)\nD,茶,¥12.50", "12.50CNY[currency]"},
 		"any currency header":    {plain + ",Monn.\nD,Cafe,12,CHF", "12CHF[currency]"},
 		"before conversion":      {plain + ",Foreign amount,Currency\nD,Cafe,12.00,10.00,EUR\nD,Bus,3.00,,", "12 3"},
 		"billed and transaction": {"Date,Memo,Billing Amount,Transaction Amount,Transaction Currency\nD,Cafe,12.00,10.00,EUR", "12"},

@@ -37,7 +37,7 @@ fields:
       objem, suma, summa, összeg, tutar, сумма, 金额, 金額, gross, brutto, debit/credit, credit/debit, debit amount, amount out,
       withdrawal, withdrawals, outflow, out, spent, charges, debits, dépense, dépenses, sortie, sorties, soll, belastung,
       lastschrift, ausgang, ausgaben, af, debet, cargo, cargos, debe, débito, addebiti, uscite, dare, ut fra konto, uttag,
-      obciążenia, 支出
+      obciążenia, 支出, 出金金額, source amount after fees
     words: >-
       amount, amt, montant, *betrag, *bedrag, importe, monto, importo, *belopp, beløb, beløp, kwota, částka, сумма, *金额, *金額,
       debit, withdrawal, withdrawals, money out, paid out, belastung
@@ -51,7 +51,7 @@ fields:
     headers: >-
       credit, money in, paid in, amount in, credit amount, deposit amount, deposit, deposits, inflow, in, received, credits, recette,
       recettes, entrée, entrées, haben, gutschrift, eingang, einnahmen, bij, kredit, abono, abonos, haber, crédito,
-      accrediti, entrate, avere, inn på konto, insättning, uznania, 收入
+      accrediti, entrate, avere, inn på konto, insättning, uznania, 收入, 入金金額
     words: credit, credits, deposit, deposits, money in, paid in, gutschrift
     except: debit, balance, solde, limit, card, number, no, id, available, foreign, original, currency, local
 
@@ -62,7 +62,8 @@ fields:
     holds: currencies
     headers: >-
       billing currency, currency, currency code, devise, monnaie, transaction currency, trx currency, ccy, währung,
-      waehrung, buchungswährung, whg, munt, muntsoort, valuta, valutacode, valuutta, waluta, divisa, moneda, moeda, měna
+      waehrung, buchungswährung, whg, munt, muntsoort, valuta, valutacode, valuutta, waluta, divisa, moneda, moeda, měna,
+      source currency
     words: >-
       currency, devise, ccy, cur, curr, *währung, *waehrung, valuta, munt, waluta, divisa, moneda, moeda
     except: >-
@@ -106,7 +107,7 @@ fields:
       bénéficiaire, enseigne, *empfänger, *begünstigter, *beguenstigter, *zahlungsbeteiligter, odbiorca, *交易对方, *店名
     except: >-
       id, code, type, category, mcc, city, state, country, zip, postcode, address, location, phone, number, no, account,
-      iban, bic, bank, *konto, compte, reference, ref, vat
+      iban, bic, bank, *konto, compte, reference, ref, vat, status
 
   # "ID" and "No." are as often a row's number or a person's: see vague_ids.
   - name: reference
@@ -143,7 +144,8 @@ vague_ids: id, identificador
 # A column of amounts that has one of these in its header is money going out.
 debit_headers: >-
   debit, debits, out, outflow, withdrawal, withdrawals, spent, charges, dépense, dépenses, sortie, sorties, soll, belastung,
-  lastschrift, ausgang, ausgaben, af, debet, cargo, cargos, debe, débito, addebiti, uscite, dare, ut, uttag, obciążenia, 支出
+  lastschrift, ausgang, ausgaben, af, debet, cargo, cargos, debe, débito, addebiti, uscite, dare, ut, uttag, obciążenia, 支出,
+  *出金
 # A column of numbers with one of these is not the amount, whatever its cells.
 other_sums: *otherSums
 other_numbers: quantity, qty, quantité, km, miles, mileage, distance, hours, heures, litres, price, prix, unit, mcc
@@ -159,10 +161,10 @@ symbols:
   rp: IDR
   rm: MYR
 balance_headers: >-
-  balance, bal, solde, *saldo, *kontostand, disponible, zůstatek, egyenleg, остаток, *余额, *残高
+  *balance, bal, solde, *saldo, *kontostand, disponible, zůstatek, egyenleg, остаток, *余额, *残高
 # Only a bank account's statement has these, and on one either sign may be spending.
 bank_headers: >-
-  iban, bic, sort code, value date, value dt, date de valeur, date valeur, valutadatum, wertstellung, fecha valor,
+  iban, bic, sort code, value date, value dt, date val, date de valeur, date valeur, valutadatum, wertstellung, fecha valor,
   data valuta, *tegenrekening, *buchungstag, *verwendungszweck
 
 # What a column's cells say about the way in which money went.
@@ -222,7 +224,7 @@ rows:
     remboursement, avoir, annulation, *erstattung, *gutschrift, storno, terugbetaling, devolución, reembolso, rimborso, estorno
   income: >-
     salary, payroll, paycheck, direct deposit, interest earned, interest credit, transfer from, salaire, virement reçu,
-    gehalt, salaris, nómina, stipendio
+    virements reçus, gehalt, salaris, nómina, stipendio
   # A line that states the balance.
   balance: >-
     opening balance, closing balance, beginning balance, starting balance, ending balance, previous balance, new balance as of,

@@ -28,6 +28,7 @@ func TestAPriceListIsReadFromItsOwnEvidence(t *testing.T) {
 		"amounts that add up":  {"ref;prix ht;tva;prix ttc\nA-1;35,00;7,00;42,00", ": 0 at 35, VAT 20"},
 		"rates that multiply":  {"ref;prix ht;tva;prix ttc\nA-1;50,00;10,00;55,00", ": 0 at 50, VAT 10"},
 		"rates in headers":     {"sku,price,Tax - VAT (20%),Tax - Food (5.5%)\nA-1,3,N,Y", ": 0 at 3, VAT 5.5"},
+		"a cost of nothing":    {"ref;prix;tva;EK Netto\nA-1;24;20;0", ": 0 at 24, VAT 20"},
 		"only taxable":         {"sku,Regular price,Sale price,Tax status,In stock?,Stock\nA-1,3,2,taxable,1,", ": 0 at 3, VAT 20"},
 		"a hundred by row":     {"ref;prix;PE;prix 500+\nB-1;2;1;1\nA-1;7,00;100;6,00", ": 0 at 0.07, VAT 20, [{500 0.06}]"},
 		"a thousand by mark":   {"sku,price,per\nA-1,45,M\nB-1,2,E", ": 0 at 0.045,"},

@@ -54,19 +54,26 @@ func newRowReader(t *table.Table, options Options) (*rowReader, table.Questions)
 	return r, slices.Concat(t.AskAboutColumns(), aboutPrices, aboutStock, aboutMark)
 }
 
-// findReference takes a bar code or an id where no row has a reference.
+// findReference takes a bar code or an id where no row has a reference, unless the file
+// may have one under an unknown header.
 func (r *rowReader) findReference() {
 	t := r.table
-	if column := t.Column(FieldReference); r.options.Chose(FieldReference) || column != nil && column.Filled > 0 {
+	headed := t.Column(FieldReference)
+	if r.options.Chose(FieldReference) || headed != nil && headed.Filled > 0 {
 		return
 	}
 	t.Assign(FieldReference)
+	filled := table.Where(t.Unread(), func(column *table.Column) bool { return 2*column.Filled >= len(t.Rows) })
+	var substitutes []*table.Column
 	for _, headers := range words().OtherReferences {
-		found := table.Where(t.Unread(), func(column *table.Column) bool { return headers.Has(column.Header) })
-		if len(found) > 0 && 2*found[0].Filled >= len(t.Rows) {
-			t.Assign(FieldReference, found[0])
-			return
-		}
+		substitutes = append(substitutes, table.Where(filled, func(column *table.Column) bool { return headers.Has(column.Header) })...)
+	}
+	hasUnknownCode := slices.ContainsFunc(filled, func(column *table.Column) bool {
+		isDistinct := column.Varied || len(column.Values) == column.Filled
+		return isDistinct && words().CodeWords.In(column.Header) && !slices.Contains(substitutes, column)
+	})
+	if len(substitutes) > 0 && (headed != nil || !hasUnknownCode) {
+		t.Assign(FieldReference, substitutes[0])
 	}
 }
 
@@ -158,7 +165,8 @@ func namesForeign(text string) bool {
 func (r *rowReader) askAboutLabel() table.Questions {
 	label := r.table.Column(FieldLabel)
 	texts := table.Where(r.unread(), func(column *table.Column) bool {
-		return column.Mostly(table.WordContent) && !column.All(isYesOrNo) && !words().Tax.In(column.Header)
+		isAddress := strings.Contains(column.Values[0], "://")
+		return column.Mostly(table.WordContent) && !isAddress && !column.All(isYesOrNo) && !words().Tax.In(column.Header)
 	})
 	if r.options.Chose(FieldLabel) || label != nil && label.Filled > 0 || len(texts) == 0 {
 		return nil

@@ -23,10 +23,7 @@ func (r *rowReader) findTaxBasis() {
 		return
 	}
 	for _, column := range r.table.Columns() {
-		isHeaded := words().WithTax.In(column.Header) || words().WithoutTax.In(column.Header)
-		answers := isHeaded && column.All(isYesOrNo)
-		isPriceOfOne := column.All(func(text string) bool { return text == "1" }) && column.Index == indexOf(r.priceColumn())
-		if answers && !isPriceOfOne || column.All(namesBasis) {
+		if r.answersAboutTax(column) || column.All(namesBasis) {
 			r.table.Assign(FieldTaxBasis, column)
 			others := table.Where(r.table.Candidates(FieldPricePer), func(per *table.Column) bool { return per.Index != column.Index })
 			r.table.Assign(FieldPricePer, others...)
@@ -35,11 +32,16 @@ func (r *rowReader) findTaxBasis() {
 	}
 }
 
-func indexOf(column *table.Column) int {
-	if column == nil {
-		return -1
+// answersAboutTax takes 0 and 1 for a no and a yes only under a header about prices with
+// tax, and only beside another price. Anywhere else they are sums.
+func (r *rowReader) answersAboutTax(column *table.Column) bool {
+	if !column.All(isYesOrNo) {
+		return false
 	}
-	return column.Index
+	if column.Some(table.NumberContent) {
+		return words().WithTax.In(column.Header) && r.table.Column(FieldPrice) != nil
+	}
+	return words().WithTax.In(column.Header) || words().WithoutTax.In(column.Header)
 }
 
 func namesBasis(text string) bool {

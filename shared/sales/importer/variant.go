@@ -1,23 +1,25 @@
 package importer
 
 import (
+	"cmp"
 	"strings"
 
 	"example.com/comptoir/shared/table"
 )
 
 // variants describes a shop's export, which names a product on its first row only.
-// The rows under the same handle are its variants and its further pictures.
+// The rows under it are its variants and its further pictures.
 type variants struct {
-	// handle is nil if the file has none. titles has each handle's first label.
+	// handle is nil if the file has none.
 	handle *table.Column
-	titles map[string]string
 	// options tell one variant from another, such as its size.
 	options []*table.Column
+	// titles has, by line, the product's name for a row that has none.
+	titles map[int]string
 }
 
 func findVariants(t *table.Table) variants {
-	v := variants{titles: map[string]string{}}
+	v := variants{titles: map[int]string{}}
 	for _, column := range t.Unread() {
 		switch {
 		case words().Handles.Has(column.Header):
@@ -28,12 +30,17 @@ func findVariants(t *table.Table) variants {
 			v.options = append(v.options, &option)
 		}
 	}
-	if v.handle == nil {
+	if v.handle == nil && v.options == nil {
 		return v
 	}
+	label := t.Column(FieldLabel)
+	var product table.Row
 	for _, row := range t.Rows {
-		if handle := row.Cell(v.handle).Text; handle != "" && v.titles[handle] == "" {
-			v.titles[handle] = row.Cell(t.Column(FieldLabel)).Text
+		switch {
+		case !row.Cell(label).Empty():
+			product = row
+		case row.Cell(v.handle).Text == product.Cell(v.handle).Text:
+			v.titles[row.Line] = product.Cell(label).Text
 		}
 	}
 	return v
@@ -41,10 +48,10 @@ func findVariants(t *table.Table) variants {
 
 // label completes a row's own label, which may be empty.
 func (v variants) label(row table.Row, own string) string {
-	if own == "" {
-		own = v.titles[row.Cell(v.handle).Text]
+	if v.handle == nil && v.options == nil {
+		return own
 	}
-	parts := []string{own}
+	parts := []string{cmp.Or(own, v.titles[row.Line])}
 	for _, column := range v.options {
 		if value := row.Cell(column).Text; !words().NoOption.Has(value) {
 			parts = append(parts, value)

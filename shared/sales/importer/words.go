@@ -28,6 +28,7 @@ var wordsFile []byte
 // vocabulary is words.yaml, which explains each part.
 type vocabulary struct {
 	Fields          []table.Field
+	CodeWords       table.Phrases   `yaml:"code_words"`
 	OtherReferences []table.Phrases `yaml:"other_references"`
 
 	StockWords table.Phrases `yaml:"stock_words"`

@@ -13,7 +13,7 @@ fields:
       reference, réf, référence article, réf article, référence produit, réf produit, code article, code produit,
       référence interne, internal reference, sku, variant sku, item code, product code, part number, part no, item number,
       item no, stock code, code, ugs, default code, product number, article number, article no, artikelnummer, artikelnr,
-      art nr, artikelcode, ordernumber, código, referencia, codice, codice articolo
+      art nr, order code, artikelcode, ordernumber, código, referencia, codice, codice articolo
     words: sku, ref, reference, *artikelnummer, *artikelnr, referencia
     except: >-
       supplier, vendor, manufacturer, fournisseur, fabricant, *lieferant, *hersteller, parent, related, upsell, crosssell,
@@ -26,8 +26,8 @@ fields:
       intitulé, title, description, item description, product description, produit, product, article, item, libellé produit,
       dénomination, dénomination du produit,
       product/service name, bezeichnung, artikelbezeichnung, artikelname, kurzbezeichnung, kurztext, beschreibung, naam,
-      omschrijving, nombre, descripción, nome, descrizione, artikel, nazwa, short description, sales description
-    words: désignation, libellé, label, name, nom, title, titre, description, *bezeichnung, omschrijving
+      omschrijving, nombre, descripción, nome, descrizione, artikel, titolo, titel, nazwa, short description, sales description
+    words: désignation, libellé, label, name, nom, title, titre, description, *bezeichnung, *artikeltext, omschrijving
     except: >-
       option, attribute, attribut, variation, tax, category, catégorie, famille, family, brand, marque, supplier, vendor,
       fournisseur, manufacturer, image, meta, seo, file, account, purchase, purchases, group, unit, unité, warehouse, cover
@@ -107,17 +107,22 @@ fields:
       à partir de, from, from quantity, from qty, palier, quantité min, quantité minimum, qté min, qté mini, min qty,
       min quantity, minimum quantity
 
-# These serve as the reference in a file that has none, best first.
+# An unread header with one of these may be the reference, under a name that is not listed.
+code_words: "*code, cod, codice, código, id, no, nr, number, numéro"
+# Where there is none such, or the reference is empty, these serve as it, best first.
 other_references:
   - model, mpn, manufacturer part number
   - ean, ean13, code ean, gtin, upc, barcode, code barre, code barres
   - item id, product id, identifiant produit, id produit, id
 
 # An unread column of numbers with one of these in its header may be the stock.
-stock_words: stock, inventory, on hand, current quantity, *bestand
+stock_words: >-
+  stock, inventory, inventario, on hand, quantity, qty, quantité, qté, quantità, cantidad, menge, *bestand, dispo, disponible,
+  disponibilità, available, voorraad
 not_stock: >-
   code, min, mini, minimum, max, maxi, maximum, alerte, alert, low, value, valeur, out, action, depends, manage, is, status,
-  désiré, *mindest, *fehl, faible, notify
+  désiré, *mindest, *fehl, faible, notify, pack, box, carton, colis, per, par, order, commande, cart, increments, decimal,
+  prévue, forecasted, minimal, minimale, price, prix
 # With a question mark, these head a yes or a no.
 in_stock: in stock, en stock
 
@@ -153,7 +158,7 @@ per:
   1000: le mille, au mille, par mille, per thousand, mille, thousand, tausend
 measures: kg, kgs, kilo, g, gr, tonne, lb, oz, l, litre, liter, ml, cl, m, mètre, meter, m2, m², m3, ft
 
-# A shop names a product on its first row only, and lists its variants under one handle.
+# A shop names a product on its first row only, and lists its variants under it, with the same handle.
 handles: handle, url handle, handle id
 options: >-
   option1 value, option2 value, option3 value, option value 1, option value 2, option value 3, variation name, variant values
