@@ -101,6 +101,8 @@ func howToAnswer(q table.Question) string {
 		return fmt.Sprintf(": say which with --column vat=%s or --column vat_amount=%[1]s", q.Choices[0].Answer)
 	case catalogimport.PricesDisagree:
 		return ": ignore one with --column price_with_tax= or --column price="
+	case catalogimport.MayNotBeEuros:
+		return ": if the prices are in euros, say so with --column currency="
 	case catalogimport.UnclearTax:
 		return "; say which with " + flagChoices("--tax ", q)
 	case catalogimport.UnclearUnits:

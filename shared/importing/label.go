@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/table"
 )
 
@@ -50,12 +49,7 @@ func ReadLabel(text string) (label Label, rest string) {
 // HoldsWords reports whether a cell is filled with something other than a figure,
 // a date or a currency.
 func HoldsWords(cell table.Cell) bool {
-	if cell.Empty() || cell.Kind != table.Text {
-		return false
-	}
-	_, isCurrency := money.Currency(cell.Text)
-	_, err := money.ParseWritten(cell.Text, '.')
-	return !isCurrency && err != nil
+	return cell.Content()&(table.WordContent|table.CodeContent) != 0
 }
 
 // LooksLikeHeading reports whether a row is a single cell of words.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Column is one column of a table. Its Index counts from 0.
@@ -100,17 +101,24 @@ func MostTellingFirst(columns []*Column) {
 	slices.SortStableFunc(columns, func(a, b *Column) int { return size(b) - size(a) })
 }
 
-// profile describes every column, and gives each field those that suit it.
-func (t *Table) profile(m *matcher, matched map[string][]*Column) {
-	profiles := make([]Profile, MaxColumns)
+// Reprofile describes every column by only some of the rows, such as those that are records.
+func (t *Table) Reprofile(counts func(Row) bool) {
+	clear(t.profiles)
 	for _, row := range t.Rows {
-		if row.Err != nil {
+		if row.Err != nil || !counts(row) {
 			continue
 		}
 		for index, cell := range row.Cells {
-			profiles[index].add(cell)
+			t.profiles[index].add(cell)
 		}
 	}
+}
+
+// findColumns describes every column, and gives each field those that suit it.
+func (t *Table) findColumns(m *matcher, matched map[string][]*Column) {
+	profiles := make([]Profile, MaxColumns)
+	t.profiles = profiles
+	t.Reprofile(func(Row) bool { return true })
 	head := Row{Cells: t.Header}
 	for index := range profiles {
 		column := &Column{Index: index, Match: ByCells, Profile: &profiles[index]}
@@ -149,7 +157,8 @@ func judge(fields []Field, matched map[string][]*Column) map[string][]*Column {
 	keep(func(field Field, column *Column) bool {
 		// A text may serve two fields, but a sum of money only one.
 		isFree := !taken[column.Index] || !field.holdsMoney()
-		return column.Match == ByHeader && column.Mostly(field.Holds) && isFree
+		fits := column.Mostly(field.Holds) || field.Holds&NumberContent != 0 && field.holdsMoney() && column.hasBadNumbers()
+		return column.Match == ByHeader && fits && isFree
 	})
 	keep(func(field Field, column *Column) bool {
 		return column.Match == ByWord && column.Mostly(field.Holds) && !taken[column.Index]
@@ -160,6 +169,13 @@ func judge(fields []Field, matched map[string][]*Column) map[string][]*Column {
 		return column.Match == ByHeader && kept[field.Name] == nil && !taken[column.Index] && !isOtherThing
 	})
 	return kept
+}
+
+// hasBadNumbers holds for cells such as "5.00 a bag". They are reported, since to read
+// another column in their place would give another sum.
+func (c *Column) hasBadNumbers() bool {
+	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+	return slices.ContainsFunc(c.Values, hasDigit) && !c.Mostly(DateContent)
 }
 
 // AskAboutColumns asks about every required field that has no column, and about

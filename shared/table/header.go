@@ -103,14 +103,22 @@ func (m *matcher) table(all *grid, head header) (*Table, error) {
 	if len(all.rows) == 0 {
 		return nil, errEmpty
 	}
-	table := &Table{Header: head.Cells, Titles: slices.Clone(all.rows[:max(head.at, 0)])}
-	table.EmptyRows = all.emptyAbove[len(all.rows)-1] - all.emptyAbove[max(head.at, 0)]
+	titles := head.at
+	if head.Cells == nil {
+		titles = m.countTitles(all.rows)
+	}
+	titles = max(titles, 0)
+	table := &Table{Header: head.Cells, Titles: slices.Clone(all.rows[:titles])}
+	table.EmptyRows = all.emptyAbove[len(all.rows)-1] - all.emptyAbove[titles]
 	table.Rows = all.rows[:0]
 	hasHeader := head.at >= 0
 	for at, row := range all.rows {
 		switch {
 		case at == head.at:
-		case at < head.at, hasHeader && head.isRepeatedBy(row):
+		case at < titles, hasHeader && head.isRepeatedBy(row):
+			table.Headings = append(table.Headings, row.Line)
+		case hasHeader && at == head.at+1 && givesUnits(row):
+			table.Titles = append(table.Titles, row)
 			table.Headings = append(table.Headings, row.Line)
 		case hasHeader && !holdsFigure(row) && m.match(row, at).isCertain():
 			const message = "line %d starts a second table, with other columns than line %d: put each in a file of its own"
@@ -122,8 +130,31 @@ func (m *matcher) table(all *grid, head header) (*Table, error) {
 	if all.delimited {
 		refuseShifted(table.Rows, head.width)
 	}
-	table.profile(m, head.columns)
+	table.findColumns(m, head.columns)
 	return table, nil
+}
+
+// countTitles counts the rows at the top of a file with no header that are narrower
+// than its first record, and hold no money.
+func (m *matcher) countTitles(rows []Row) int {
+	top := rows[:min(len(rows), headerDepth)]
+	first := slices.IndexFunc(top, m.isRecord)
+	for at, row := range top[:max(first, 0)] {
+		if len(row.Cells) >= len(top[first].Cells) || contentOf(row)&MoneyContent != 0 {
+			return at
+		}
+	}
+	return first
+}
+
+// givesUnits holds for a row such as "(day), €, %", which has only currencies, percent
+// signs and words in brackets.
+func givesUnits(row Row) bool {
+	isOther := func(cell Cell) bool {
+		_, isCurrency := cell.Currency()
+		return !cell.Empty() && !isCurrency && !strings.ContainsAny(cell.Text[:1], "([%")
+	}
+	return row.Err == nil && !holdsFigure(row) && !slices.ContainsFunc(row.Cells, isOther)
 }
 
 func (h header) isRepeatedBy(row Row) bool {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // Side is the side of an account that an amount is on. Its zero value is neither.
@@ -27,6 +29,7 @@ var sharedSymbols = []string{"kr", "rs", "fr", "ft", "lei", "rp", "rm"}
 // cutMarks takes a percent sign, a side and a shared symbol off a written number. It
 // returns the rest, and a figure that has them.
 func cutMarks(text string) (number string, figure Figure) {
+	text = width.Fold.String(text)
 	number = strings.Trim(text, "%")
 	figure.Percent = number != text
 	if rest, word := cutWord(number, isSideMark); word != "" {

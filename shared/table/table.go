@@ -96,7 +96,7 @@ func (r Row) Filled() (count int) {
 type Table struct {
 	// Sheet names the worksheet, for a workbook.
 	Sheet string
-	// Titles are the rows above the header. Header is empty if the file has none.
+	// Titles are the rows above the header, and one of units under it. Header is empty if the file has none.
 	Titles []Row
 	Header []Cell
 	Rows   []Row
@@ -109,6 +109,8 @@ type Table struct {
 	// all has every column, and columns has each field's candidates.
 	all     []*Column
 	columns map[string][]*Column
+	// profiles has that of each column, by index.
+	profiles []Profile
 	// missing has the fields that must have a column, and that no header matched.
 	missing  []string
 	from1904 bool

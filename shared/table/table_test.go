@@ -201,7 +201,7 @@ func TestDecimalMarkIsDecidedOnceAColumn(t *testing.T) {
 		{"a;3,5\na;3.5", 0, "3.5|3.5"},
 		{"a;1,250", ',', "1.25"},
 		{"a; 52,87 EUR\na;5,5 %\na;(3)", 0, "52.87EUR|5.5%|-3"},
-		{"a;1,23,456.50\na;12.40 CR\na;3.00Dr.\na;C$4\na;5.00 kr\na;12 h", 0, "123456.5|12.4|3|4CAD|5|is not a number"},
+		{"a;1,23,456.50\na;12.40 CR\na;3.00Dr.\na;C$4\na;5.00 kr\na;12 h\na;１２.５", 0, "123456.5|12.4|3|4CAD|5|is not a number|12.5"},
 		{"a;7.550E+01\na;1.25E+03\na;1e999999999", 0, "75.5|is in scientific notation, which may have rounded it|is not a number"},
 	} {
 		if got := figures(read(t, "item;price\n"+test.rows), test.mark); got != test.want {

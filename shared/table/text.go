@@ -83,7 +83,7 @@ func Quote(text string) string { return strconv.Quote(screen.Redact(text).Trunca
 func Words(text string) []string {
 	var plain strings.Builder
 	afterLower := false
-	for _, r := range norm.NFD.String(text) {
+	for _, r := range norm.NFKD.String(text) {
 		if afterLower && unicode.IsUpper(r) {
 			plain.WriteByte(' ')
 		}

@@ -54,11 +54,15 @@ func newRowReader(t *table.Table, options Options, homeCurrency string) (*rowRea
 	if headed(t, exportDecisionHeader) != nil {
 		r.exportedID = headed(t, exportIDHeader)
 	}
+	r.findDate()
+	// A subtotal or a note says nothing of what a column holds.
+	if slices.ContainsFunc(t.Rows, func(row table.Row) bool { return !r.isDated(row) }) && slices.ContainsFunc(t.Rows, r.isDated) {
+		t.Reprofile(r.isDated)
+	}
 	r.balance = findBalance(t)
 	r.clock = findClock(t)
 	r.isBankStatement = r.looksLikeBankStatement()
 	r.isListOfClaims = r.looksLikeListOfClaims()
-	r.findDate()
 	aboutAmounts := r.findAmounts()
 	r.findDirection()
 	aboutTexts := r.findTexts()

@@ -16,7 +16,7 @@ var (
 
 // readAll returns the rows that are expenses, and reports the others.
 func (r *rowReader) readAll(report *importing.Report) []*claim {
-	sums := newTally(r.table)
+	sums := newTally(r.table, r.sources())
 	skipped := map[importing.NoteKind][]int{}
 	claims := make([]*claim, 0, len(r.table.Rows))
 	for at, row := range r.table.Rows {
@@ -31,17 +31,17 @@ func (r *rowReader) readAll(report *importing.Report) []*claim {
 		switch {
 		case r.statesBalance(row, r.kinds[at]):
 			skipped[NoteBalances] = append(skipped[NoteBalances], row.Line)
-		case undated && sums.isSubtotal(row, amount), onlyFigures && r.hasNoAmount(row):
+		case undated && sums.isSubtotal(row, amount), onlyFigures && r.hasNoAmount(row) && !importing.LooksLikeHeading(row):
 			sums.endGroup()
 			report.Subtotals = append(report.Subtotals, row.Line)
+		case undated && amount == 0 && importing.LooksLikeHeading(row):
+			report.Headings = append(report.Headings, row.Line)
 		case onlyFigures && amount != 0:
 			sums.endGroup()
 			report.LeaveOut(row.Line, reasonNotTheSum)
 		case onlyFigures:
 			sums.endGroup()
 			report.LeaveOut(row.Line, reasons...)
-		case undated && amount == 0 && importing.LooksLikeHeading(row):
-			report.Headings = append(report.Headings, row.Line)
 		case !undated && sums.isDatedTotal(row, amount):
 			sums.endGroup()
 			report.LeaveOut(row.Line, reasonDatedTotal)

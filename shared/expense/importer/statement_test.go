@@ -76,13 +76,16 @@ func TestAStatementIsReadFromItsOwnEvidence(t *testing.T) {
 		"billed and transaction": {"Date,Memo,Billing Amount,Transaction Amount,Transaction Currency\nD,Cafe,12.00,10.00,EUR", "12"},
 
 		"no header":              {"\nD;Café, thé;12,40\nD;Train;48,00", "12.40 48"},
+		"no header, a title":     {"Card 12\nsince,2026-05-01\ndr,2026-06-01,Cafe,12.00\nCR,2026-06-02,Shop,5.00\nTotal,,,7.00", "12 -5"},
 		"no header, a balance":   {"\nD,-12.00,Cafe,88.00\nD,-8.00,Rail,80.00\nD,-5.00,Tea,75.00", "12 8 5"},
 		"an unknown language":    {"Kivonat\nKelt;Közlemény;Érték\nD;Kávé;12,40", "12.40"},
 		"a value that is a date": {"Date;Value;Memo;Montant de l'écriture\nD;2026-06-02;Cafe;12,40", "12.40"},
 		"an empty amount":        {plain + ",Cost\nD,Cafe,,12", "12"},
 		"subtotals by currency": {plain + ",Currency\nD,Cafe,12,USD\nD,Bus,3,EUR\nD,Tea,4,USD\n,,16,USD\n,Total EUR,3,\n,,9,USD",
 			"12 3EUR[currency] 4 bad:7"},
-		"totals of both columns": {"Date,Memo,Debit,Credit\nD,Cafe,12,\nD,Shop,,5\n,,12,5", "12 -5"},
+		"a subtotal with a remark": {plain + ",Checked\nD,Cafe,12,yes\nD,Bus,3,yes\n,,15,yes", "12 3"},
+		"a row of units":           {plain + "\n(day),(text),(USD)\nD,Cafe,12", "12"},
+		"totals of both columns":   {"Date,Memo,Debit,Credit\nD,Cafe,12,\nD,Shop,,5\n,,12,5", "12 -5"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := outcome(t, test.file, defaults); got != test.want {
@@ -114,6 +117,7 @@ func TestMoneyInDoubtIsAskedAbout(t *testing.T) {
 		{plain + ",Original Amount,Original Currency\nD,Cafe,12,12,EUR", importer.UnclearCurrency, "EUR", euros},
 		{plain + ",Original Amount,Original Currency\nD,Cafe,12,14,USD", importer.UnclearCurrency, "EUR", euros},
 		{"Account in EUR\n" + plain + "\nD,Cafe,12", importer.UnclearCurrency, "EUR", euros},
+		{plain + "\n,,(EUR)\nD,Cafe,12", importer.UnclearCurrency, "EUR", euros},
 		{plain + "\nD,Cafe,12 kr", importer.UnclearCurrency, "SEK", "12SEK[currency]"},
 	} {
 		service := newService(expenseStore(t))

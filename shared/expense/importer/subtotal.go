@@ -14,6 +14,7 @@ type tally struct {
 	// payees are the columns in which "Total" may be who was paid.
 	payees []*table.Column
 	date   *table.Column
+	read   []*table.Column
 	// currencies are the columns by which a file may group its subtotals.
 	currencies []*table.Column
 	// runs has the sums of all the expenses so far, and of those in each currency.
@@ -37,12 +38,13 @@ type run struct {
 	starts map[money.Number]int
 }
 
-func newTally(t *table.Table) *tally {
+func newTally(t *table.Table, read []*table.Column) *tally {
 	const maxCurrencyColumns = 4
 	currencies := table.Where(t.Unread(), func(column *table.Column) bool { return column.Mostly(table.CurrencyContent) })
 	return &tally{
 		payees:     []*table.Column{t.Column(FieldMerchant), t.Column(FieldDescription)},
 		date:       t.Column(FieldDate),
+		read:       read,
 		currencies: currencies[:min(len(currencies), maxCurrencyColumns)],
 		runs:       map[group]*run{},
 	}
@@ -85,15 +87,17 @@ func (t *tally) summed(amount money.Number) (most int) {
 	return most
 }
 
+// hasOnlyFigures passes over the columns that are not read.
 func (t *tally) hasOnlyFigures(row table.Row) bool {
-	return row.Cell(t.date).Empty() && !slices.ContainsFunc(row.Cells, importing.HoldsWords)
+	holdsWords := func(column *table.Column) bool { return importing.HoldsWords(row.Cell(column)) }
+	return row.Cell(t.date).Empty() && !slices.ContainsFunc(t.read, holdsWords)
 }
 
 // isSubtotal is for a row with no date.
 func (t *tally) isSubtotal(row table.Row, amount money.Number) bool {
 	summed := t.summed(amount)
-	if t.hasOnlyFigures(row) {
-		return summed > 0
+	if t.hasOnlyFigures(row) && summed > 0 {
+		return true
 	}
 	var wordCells []int
 	for index, cell := range row.Cells {

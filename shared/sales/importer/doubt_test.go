@@ -28,6 +28,7 @@ func TestAPriceListIsReadFromItsOwnEvidence(t *testing.T) {
 		"amounts that add up":  {"ref;prix ht;tva;prix ttc\nA-1;35,00;7,00;42,00", ": 0 at 35, VAT 20"},
 		"rates that multiply":  {"ref;prix ht;tva;prix ttc\nA-1;50,00;10,00;55,00", ": 0 at 50, VAT 10"},
 		"rates in headers":     {"sku,price,Tax - VAT (20%),Tax - Food (5.5%)\nA-1,3,N,Y", ": 0 at 3, VAT 5.5"},
+		"a price with words":   {"ref;prix ht;prix unitaire\nA-1;5,00 le sachet;20,00", "the price is not a number"},
 		"a cost of nothing":    {"ref;prix;tva;EK Netto\nA-1;24;20;0", ": 0 at 24, VAT 20"},
 		"only taxable":         {"sku,Regular price,Sale price,Tax status,In stock?,Stock\nA-1,3,2,taxable,1,", ": 0 at 3, VAT 20"},
 		"a hundred by row":     {"ref;prix;PE;prix 500+\nB-1;2;1;1\nA-1;7,00;100;6,00", ": 0 at 0.07, VAT 20, [{500 0.06}]"},
@@ -66,6 +67,8 @@ func TestAPriceInDoubtIsAskedAbout(t *testing.T) {
 		{"Prix au cent\nref;prix\nA-1;10", importer.UnclearUnits, importer.SettingPricePer, "", "100", ": 0 at 0.1,"},
 		{"ref;nom;prix;UV\nA-1;Vis;10;le cent", table.UnreadColumn, table.SettingColumn, "price_per", "4", "Vis: 0 at 0.1,"},
 		{"sku,price,unit price\nA-1,5,20", table.TwoColumns, table.SettingColumn, "price", "2", ": 0 at 5,"},
+		{"ref;prix;stock\nA-1;6,50;5,000", table.AmbiguousNumber, table.SettingDecimalMark, "", "point", ": 5000 at 6.5,"},
+		{"Ships to the UK from £5\nref;prix\nA-1;6", importer.MayNotBeEuros, table.SettingColumn, "currency", "", ": 0 at 6,"},
 		{"ref;Quoi;prix\nA-1;Lime;4", table.UnreadColumn, table.SettingColumn, "label", "2", "Lime: 0 at 4,"},
 		{"ref;prix;Monn.\nA-1;4;CHF", table.UnreadColumn, table.SettingColumn, "currency", "3", "the price is not in euros"},
 	} {

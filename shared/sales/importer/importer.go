@@ -29,6 +29,8 @@ const (
 	RatesOrAmounts table.Doubt = "rates or amounts"
 	// PricesDisagree is settled by reading one of the two prices from no column.
 	PricesDisagree table.Doubt = "prices disagree"
+	// MayNotBeEuros is settled by reading the currency from no column.
+	MayNotBeEuros table.Doubt = "may not be euros"
 	// UnclearTax is settled by Options.Tax, and UnclearUnits by Options.PricePer.
 	UnclearTax   table.Doubt = "unclear tax"
 	UnclearUnits table.Doubt = "unclear units"

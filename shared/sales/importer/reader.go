@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -107,6 +108,9 @@ func (r *rowReader) settleNumbers() table.Questions {
 		columns = append(columns, tier.Column)
 	}
 	numbers, questions := r.table.Numbers(r.options.DecimalMark, columns...)
+	if questions == nil && r.options.DecimalMark == 0 {
+		questions = r.askAboutThousands(numbers[0])
+	}
 	for i, reader := range readers {
 		*reader = table.Glance(columns[i])
 		if questions == nil {
@@ -114,6 +118,16 @@ func (r *rowReader) settleNumbers() table.Questions {
 		}
 	}
 	return questions
+}
+
+// askAboutThousands asks about a stock such as 5,000 that only the prices' decimal mark
+// would make 5. Counts are seldom written with three decimals.
+func (r *rowReader) askAboutThousands(stock table.Numbers) table.Questions {
+	_, questions := r.table.Numbers(0, stock.Column)
+	if questions != nil && strings.ContainsRune(questions[0].Value.String(), stock.Mark) {
+		return questions
+	}
+	return nil
 }
 
 // findStock passes over a column that only says yes or no, and asks about an unread
@@ -138,10 +152,11 @@ func (r *rowReader) findStock() table.Questions {
 
 func isStockFlag(column *table.Column) bool {
 	asks := words().InStock.Has(column.Header) && strings.Contains(column.Header, "?")
-	return asks || column.Filled > 0 && !column.Some(table.NumberContent)
+	answers := column.All(func(text string) bool { return words().InStock.Has(text) || isYesOrNo(text) })
+	return asks || answers && !column.Some(table.NumberContent)
 }
 
-// askAboutCurrency asks about an unread column that names another currency than the euro.
+// askAboutCurrency asks about an unread column or a title that names another currency than the euro.
 func (r *rowReader) askAboutCurrency() table.Questions {
 	isNamed := r.hasPrice() && r.priceColumn().Currency != ""
 	if r.options.Chose(FieldCurrency) || r.table.Column(FieldCurrency) != nil || isNamed {
@@ -150,6 +165,20 @@ func (r *rowReader) askAboutCurrency() table.Questions {
 	for _, column := range r.unread() {
 		if column.Mostly(table.CurrencyContent) && slices.ContainsFunc(column.Values, namesForeign) {
 			return table.Questions{importing.AskAboutUnread(FieldCurrency, column)}
+		}
+	}
+	for _, title := range r.table.Titles {
+		for _, cell := range title.Cells {
+			if code := table.CurrencyIn(cell.Text); isForeign(code) {
+				return table.Questions{{
+					Doubt:   MayNotBeEuros,
+					Setting: table.SettingColumn,
+					Field:   FieldCurrency,
+					Line:    title.Line,
+					Choices: []table.Choice{{}},
+					Message: fmt.Sprintf("line %d mentions %s, and the catalogue keeps only euros", title.Line, code),
+				}}
+			}
 		}
 	}
 	return nil

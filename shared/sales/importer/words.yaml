@@ -123,8 +123,8 @@ not_stock: >-
   code, min, mini, minimum, max, maxi, maximum, alerte, alert, low, value, valeur, out, action, depends, manage, is, status,
   désiré, *mindest, *fehl, faible, notify, pack, box, carton, colis, per, par, order, commande, cart, increments, decimal,
   prévue, forecasted, minimal, minimale, price, prix
-# With a question mark, these head a yes or a no.
-in_stock: in stock, en stock
+# A cell may say one of these in place of a count. With a question mark, they head a yes or a no.
+in_stock: in stock, en stock, out of stock, en rupture
 
 # A column such as "Prix achat 100+" is no price break.
 not_tier: achat, cost, purchase
