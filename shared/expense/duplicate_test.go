@@ -124,7 +124,7 @@ func TestABusyDayStaysExactAndItsDocumentsStaySmall(t *testing.T) {
 	o.mustDecide(o.want("pending [threshold]", with{"amount": 200000}).ID, carol, expense.Reject)
 	o.want("pending [threshold resubmitted]", with{"amount": 200000})
 	// Past 500 more of one amount, claims are held rather than compared.
-	if got := submitAll(1000, 900); got["pending [duplicate resubmitted]"] != 100 {
+	if got := submitAll(1000, 900); got["pending [duplicate resubmitted]"] != 180 {
 		t.Errorf("got %v", got)
 	}
 }

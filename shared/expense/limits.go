@@ -29,7 +29,8 @@ type day struct {
 }
 
 const (
-	maxClaimsInDay = 100
+	// maxClaimsInDay is low because every claim for the date reads all of these.
+	maxClaimsInDay = 20
 	// maxClaimsOfAmount bounds a further document. Past it, claims cannot be compared,
 	// and the duplicate rule holds them.
 	maxClaimsOfAmount = 500

@@ -24,19 +24,20 @@ var timeOfDay = sync.OnceValue(func() *regexp.Regexp {
 var datePart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+|[^0-9 ]+`) })
 
 const (
-	// monthNames are in English, French, German, Spanish, Italian, Dutch and Portuguese.
-	monthNames = "january janvier januar janner enero gennaio januari janeiro," +
-		"february fevrier februar febrero febbraio februari fevereiro," +
-		"march mars marz mrz marzo maart mrt marco," +
-		"april avril abril aprile," +
-		"may mai mayo maggio mei maio," +
-		"june juin juni junio giugno junho," +
-		"july juillet juli julio luglio julho," +
-		"august aout agosto augustus," +
-		"september septembre septiembre settembre setembro," +
-		"october octobre oktober octubre ottobre outubro," +
-		"november novembre noviembre novembro," +
-		"december decembre dezember diciembre dicembre dezembro"
+	// monthNames are in English, French, German, Spanish, Italian, Dutch, Portuguese,
+	// Romanian and the Scandinavian languages.
+	monthNames = "january janvier januar janner enero gennaio januari janeiro ianuarie," +
+		"february fevrier februar febrero febbraio februari fevereiro februarie," +
+		"march mars marz mrz marzo maart mrt marco martie marts," +
+		"april avril abril aprile aprilie," +
+		"may mai mayo maggio mei maio maj," +
+		"june juin juni junio giugno junho iunie," +
+		"july juillet juli julio luglio julho iulie," +
+		"august aout agosto augustus augusti," +
+		"september septembre septiembre settembre setembro septembrie," +
+		"october octobre oktober octubre ottobre outubro octombrie," +
+		"november novembre noviembre novembro noiembrie," +
+		"december decembre dezember diciembre dicembre dezembro decembrie desember"
 	// fillerWords say nothing that the rest of a date does not.
 	fillerWords = " 年 月 日 de st nd rd th er of the le mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday " +
 		"friday saturday sunday lun mer jeu ven sam dim lundi mardi mercredi jeudi vendredi samedi dimanche "

@@ -34,7 +34,7 @@ func (h header) beats(other header) bool {
 //
 // A row that names every required field will do. Any other must have the shape of
 // a header, whatever its language: no figure, more cells than any record above it,
-// and more than half as many as the next record.
+// more than half as many as the next record, and no wider header between the two.
 func (m *matcher) find(rows []Row) header {
 	// A title may be followed by a line or two of figures, but not by more.
 	const recordsInTitles = 2
@@ -72,7 +72,12 @@ func (m *matcher) hasHeaderShape(h header, widestRecord int, below []Row) bool {
 		return false
 	}
 	next := slices.IndexFunc(below, m.isRecord)
-	return next < 0 || 2*h.span > below[next].Filled()
+	if next < 0 {
+		return true
+	}
+	// A summary with headers of its own may stand above the table.
+	isWider := func(row Row) bool { return row.Filled() > h.span && !holdsFigure(row) }
+	return 2*h.span > below[next].Filled() && !slices.ContainsFunc(below[:next], isWider)
 }
 
 // holdsFigure reports whether a row has a number or a date.

@@ -85,26 +85,40 @@ func (r *rowReader) findAmounts() table.Questions {
 		}
 	}
 	sums := table.Where(t.Unread(), r.mayBeAmount)
-	amount := t.Column(FieldAmount)
-	switch {
-	case amount == nil && r.options.Chose(FieldAmount):
-	case amount == nil && len(sums) == 2 && r.takeTurns(sums[0], sums[1]):
-		question := table.AskToChoose(FieldAmount, sums)
-		question.Message = "columns " + table.Join(sums, "and") + " take turns, and either could be spending"
-		return table.Questions{question}
-	case amount == nil, r.needs(FieldAmount) && t.Column(FieldCredit) == nil && len(sums) > 0:
+	isMissing := t.Column(FieldAmount) == nil || t.Column(FieldCredit) == nil && len(sums) > 0
+	if r.needs(FieldAmount) && isMissing {
 		t.Assign(FieldAmount, sums...)
-	case r.needs(FieldCredit) && (amount.Match == table.ByUser || isHeadedDebit(amount)):
-		partners := table.Where(t.Unread(), func(column *table.Column) bool {
-			// In a currency with no decimals, only its place shows that a column is of money.
-			isNeighbour := areNeighbours(amount, column) && column.Mostly(table.NumberContent) && !r.isOtherNumber(column)
-			return (r.mayBeAmount(column) || isNeighbour) && r.takeTurns(amount, column)
-		})
-		if len(partners) > 0 {
-			t.Assign(FieldCredit, partners...)
-		}
+	}
+	amount := t.Column(FieldAmount)
+	if amount == nil || !r.needs(FieldCredit) {
+		return nil
+	}
+	partners := r.partnersOf(amount)
+	switch {
+	case len(partners) == 0:
+	case amount.Match == table.ByUser || isHeadedDebit(amount):
+		t.Assign(FieldCredit, partners...)
+	case amount.Match != table.ByHeader:
+		pair := []*table.Column{amount, partners[0]}
+		question := table.AskToChoose(FieldAmount, pair)
+		question.Message = "columns " + table.Join(pair, "and") + " take turns, and either could be spending"
+		return table.Questions{question}
 	}
 	return nil
+}
+
+// partnersOf returns the unread columns that have a sum where the amount has none, as
+// a credit does beside a debit.
+func (r *rowReader) partnersOf(amount *table.Column) []*table.Column {
+	partners := table.Where(r.table.Unread(), func(column *table.Column) bool {
+		// If its sums are all whole, only its place shows that a column is of money.
+		isNeighbour := areNeighbours(amount, column) && column.Mostly(table.NumberContent) && !r.isOtherNumber(column)
+		return (r.mayBeAmount(column) || isNeighbour) && r.takeTurns(amount, column)
+	})
+	if neighbours := table.Where(partners, func(column *table.Column) bool { return areNeighbours(amount, column) }); len(neighbours) == 1 {
+		return neighbours
+	}
+	return partners
 }
 
 func isHeadedDebit(column *table.Column) bool {
@@ -127,12 +141,19 @@ func isSum(column *table.Column) bool {
 	return column.Mostly(table.NumberContent) && (column.Some(table.MoneyContent) || slices.ContainsFunc(column.Values, isNegative))
 }
 
-// takeTurns reports whether no dated row has a sum in both columns.
+// takeTurns reports whether b has a sum in some dated row, and no such row has one in both.
 func (r *rowReader) takeTurns(a, b *table.Column) bool {
-	date := r.table.Column(FieldDate)
-	return !slices.ContainsFunc(r.table.Rows, func(row table.Row) bool {
-		return !row.Cell(date).Empty() && glance(row, a) != 0 && glance(row, b) != 0
-	})
+	found := false
+	for _, row := range r.table.Rows {
+		if glance(row, b) == 0 || !r.isDated(row) {
+			continue
+		}
+		if glance(row, a) != 0 {
+			return false
+		}
+		found = true
+	}
+	return found
 }
 
 // findTexts settles the merchant, and the description if there is no merchant either.

@@ -91,7 +91,8 @@ func (r *rowReader) readDirections(column *table.Column) (found direction, score
 
 	hasBoth := counts[table.Debit] > 0 && counts[table.Credit] > 0
 	// Under any other header, a lone "C" or "Return" may mean something else.
-	isPlain := onlyMarks && counts[table.Debit] > 0 || hasBoth && counts[0] <= len(column.Values)/2
+	marksOnlyCredits := onlyMarks && r.hasGaps(column) && len(column.Values[0]) > 1
+	isPlain := onlyMarks && counts[table.Debit] > 0 || marksOnlyCredits || hasBoth && counts[0] <= len(column.Values)/2
 	switch {
 	case counts[0] == len(column.Values) || !headed && !isPlain:
 		return found, 0
@@ -101,6 +102,10 @@ func (r *rowReader) readDirections(column *table.Column) (found direction, score
 		return found, byBothKinds
 	}
 	return found, byKind
+}
+
+func (r *rowReader) hasGaps(column *table.Column) bool {
+	return slices.ContainsFunc(r.table.Rows, func(row table.Row) bool { return row.Cell(column).Empty() && r.isDated(row) })
 }
 
 func isMark(value string) bool { return markedSide(value) != 0 }

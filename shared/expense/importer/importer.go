@@ -48,7 +48,7 @@ const (
 
 	// These have the Lines that were skipped for being no expenses. Each says what they are.
 	NoteRepayments importing.NoteKind = "repayments of the card, or other payments into the account"
-	NoteUnpaid     importing.NoteKind = "declined or cancelled"
+	NoteUnpaid     importing.NoteKind = "declined, rejected or cancelled"
 	NoteBalances   importing.NoteKind = "balances"
 )
 

@@ -25,7 +25,8 @@ func (k kind) has(some kind) bool { return k&some != 0 }
 // readKinds returns the kind of each row.
 func (r *rowReader) readKinds() []kind {
 	statuses := table.Where(r.table.Unread(), func(column *table.Column) bool {
-		return words().StatusHeaders.Has(column.Header) && slices.ContainsFunc(column.Values, words().Unpaid.Has)
+		// The status in Comptoir's own export is another store's decision.
+		return r.exportedID == nil && words().StatusHeaders.In(column.Header) && slices.ContainsFunc(column.Values, words().Unpaid.Has)
 	})
 	// These columns have few values, so each is read once.
 	known := map[string]kind{}

@@ -79,6 +79,10 @@ func newRowReader(t *table.Table, options Options, homeCurrency string) (*rowRea
 	if t.Column(FieldAmount) != nil {
 		aboutMoney = r.settleMoney()
 	}
+	if aboutAmounts != nil {
+		// The answer about two columns also says which way their money goes.
+		aboutMoney = slices.DeleteFunc(aboutMoney, func(q table.Question) bool { return q.Doubt == UnclearSign || q.Doubt == UnknownMarks })
+	}
 	aboutColumns := t.AskAboutColumns()
 	if aboutAmounts != nil {
 		aboutColumns = slices.DeleteFunc(aboutColumns, func(q table.Question) bool { return q.Field == FieldAmount })

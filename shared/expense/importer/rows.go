@@ -76,10 +76,15 @@ func (r *rowReader) hasNoAmount(row table.Row) bool {
 // hotel's bill" is one.
 func (r *rowReader) statesBalance(row table.Row, k kind) bool {
 	description := r.description(row)
-	if description.Empty() || !r.isDated(row) {
-		return slices.ContainsFunc(row.Cells, func(cell table.Cell) bool {
-			return words().Rows.Balance.In(cell.Text) || words().BalanceHeaders.Has(cell.Text)
-		})
+	undated := !r.isDated(row)
+	saysSo := func(cell table.Cell) bool {
+		if undated && description.Empty() {
+			return words().Rows.Balance.In(cell.Text) || words().BalanceHeaders.In(cell.Text)
+		}
+		return words().Rows.Balance.In(cell.Text) || words().BalanceHeaders.Has(cell.Text)
+	}
+	if undated || description.Empty() {
+		return slices.ContainsFunc(row.Cells, saysSo)
 	}
 	if !k.has(balanceLine) {
 		return false

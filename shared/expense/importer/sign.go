@@ -157,8 +157,10 @@ func (r *rowReader) inferSpending(e evidence) Sign {
 		return Positive
 	case e.debited.majority() != 0:
 		return e.debited.majority()
-	case isUnsigned && (isDebitColumn || e.credited.total() > 0):
+	case e.all.negative == 0 && (isDebitColumn || e.credited.total() > 0):
 		return Positive
+	case isDebitColumn && e.all.positive == 0 && e.all.negative > e.incoming.negative:
+		return Negative
 	case e.credited.majority() != 0 && e.all.positive > 0:
 		return -e.credited.majority()
 	case isUnsigned && !r.unsignedMayComeIn():

@@ -37,7 +37,7 @@ fields:
       objem, suma, summa, összeg, tutar, сумма, 金额, 金額, gross, brutto, debit/credit, credit/debit, debit amount, amount out,
       withdrawal, withdrawals, outflow, out, spent, charges, debits, dépense, dépenses, sortie, sorties, soll, belastung,
       lastschrift, ausgang, ausgaben, af, debet, cargo, cargos, debe, débito, addebiti, uscite, dare, ut fra konto, uttag,
-      obciążenia, 支出, 出金金額, source amount after fees
+      obciążenia, 支出, 出金金額, source amount after fees, withdrawn, расход
     words: >-
       amount, amt, montant, *betrag, *bedrag, importe, monto, importo, *belopp, beløb, beløp, kwota, částka, сумма, *金额, *金額,
       debit, withdrawal, withdrawals, money out, paid out, belastung
@@ -51,7 +51,7 @@ fields:
     headers: >-
       credit, money in, paid in, amount in, credit amount, deposit amount, deposit, deposits, inflow, in, received, credits, recette,
       recettes, entrée, entrées, haben, gutschrift, eingang, einnahmen, bij, kredit, abono, abonos, haber, crédito,
-      accrediti, entrate, avere, inn på konto, insättning, uznania, 收入, 入金金額
+      accrediti, entrate, avere, inn på konto, insättning, uznania, 收入, 入金金額, income amount, income, приход
     words: credit, credits, deposit, deposits, money in, paid in, gutschrift
     except: debit, balance, solde, limit, card, number, no, id, available, foreign, original, currency, local
 
@@ -145,7 +145,7 @@ vague_ids: id, identificador
 debit_headers: >-
   debit, debits, out, outflow, withdrawal, withdrawals, spent, charges, dépense, dépenses, sortie, sorties, soll, belastung,
   lastschrift, ausgang, ausgaben, af, debet, cargo, cargos, debe, débito, addebiti, uscite, dare, ut, uttag, obciążenia, 支出,
-  *出金
+  *出金, withdrawn, расход, ausgehend
 # A column of numbers with one of these is not the amount, whatever its cells.
 other_sums: *otherSums
 other_numbers: quantity, qty, quantité, km, miles, mileage, distance, hours, heures, litres, price, prix, unit, mcc
@@ -235,5 +235,5 @@ rows:
 # A row whose status says that no money moved.
 status_headers: status, state, statut, état, estado, stato
 unpaid: >-
-  declined, denied, failed, reverted, cancelled, canceled, voided, annulé, annulée, échoué, refusé par la banque, storniert,
-  fehlgeschlagen, geweigerd, slettet
+  declined, denied, failed, reverted, cancelled, canceled, voided, annulé, annulée, échoué, storniert,
+  fehlgeschlagen, geweigerd, slettet, not approved, rejected, refused, unsuccessful, refusé, refusée, rejeté, abgelehnt

@@ -13,7 +13,7 @@ fields:
       reference, réf, référence article, réf article, référence produit, réf produit, code article, code produit,
       référence interne, internal reference, sku, variant sku, item code, product code, part number, part no, item number,
       item no, stock code, code, ugs, default code, product number, article number, article no, artikelnummer, artikelnr,
-      art nr, order code, artikelcode, ordernumber, código, referencia, codice, codice articolo
+      art nr, art nummer, cod art, order code, artikelcode, ordernumber, código, referencia, codice, codice articolo
     words: sku, ref, reference, *artikelnummer, *artikelnr, referencia
     except: >-
       supplier, vendor, manufacturer, fournisseur, fabricant, *lieferant, *hersteller, parent, related, upsell, crosssell,
@@ -146,7 +146,7 @@ exempt: exonéré, exonérée, exo, exempt, zero rated, zero rated income, zero 
 # Columns of numbers that may look like rates.
 other_numbers: >-
   remise, discount, rabais, *rabatt, marge, margin, markup, commission, weight, poids, grams, length, longueur, width, largeur,
-  height, hauteur, depth, diameter, diamètre, size, taille, pack, conditionnement, colisage, lot, qty, quantity, quantité, qté,
+  height, hauteur, depth, diameter, diamètre, size, taille, pack, conditionnement, colisage, vpe, pcb, lot, qty, quantity, quantité, qté,
   stock, id, position, délai, days, min, max, level, price, prix, cost, coût, achat, purchase, alcohol, alcool
 
 # How many units a price is for. A price by measure may not be that of one item.
