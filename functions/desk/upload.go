@@ -21,14 +21,14 @@ import (
 const uploadPath = "/import"
 
 // uploadLimits keep the one file that an instance works on within a function's memory.
-var uploadLimits = table.Limits{FileBytes: 16 << 20, ExpandedBytes: 64 << 20, Rows: 100_000, Cells: 1_600_000}
+var uploadLimits = table.Limits{FileBytes: 10 << 20, ExpandedBytes: 48 << 20, Rows: 50_000, Cells: 1_000_000}
 
 const (
 	// maxUploadWait bounds the wait for another upload to end, and then the sending of the file.
 	maxUploadWait = time.Minute
 	// previewTime bounds a dry run. The holds of the rows that it does not reach are not shown.
 	previewTime = 5 * time.Second
-	// A part of an import takes ten times as long as getting its file did, within these
+	// A part of an import takes five times as long as getting its file did, within these
 	// bounds. With no script to send the next part, it takes the longest.
 	shortestPart, longestPart = time.Second, 4 * time.Minute
 )
@@ -111,7 +111,7 @@ func (s site) work(w http.ResponseWriter, r *http.Request, data *uploadData) err
 	}
 	length := longestPart
 	if sent.byScript {
-		length = min(max(10*time.Since(start), shortestPart), longestPart)
+		length = min(max(5*time.Since(start), shortestPart), longestPart)
 	}
 	report, err := plan.Run(r.Context(), importing.Part{Skip: sent.before.Done, Length: length})
 	data.Progress = sent.before.with(report)

@@ -108,8 +108,8 @@ func TestOnlyAReviewerUploads(t *testing.T) {
 func TestAnUploadThatCannotBeReadSaysWhy(t *testing.T) {
 	o := newOffice(t, "")
 	o.upload(carol, "%PDF-1.7", nil).is(422, "save its table as CSV or XLSX")
-	o.upload(carol, strings.Repeat("a", 17<<20), nil).is(413, "larger than 16 MiB")
-	o.upload(carol, "date,amount\n"+strings.Repeat("1\n", 100_001), nil).is(413, "more than 100000 rows")
+	o.upload(carol, strings.Repeat("a", 11<<20), nil).is(413, "larger than 10 MiB")
+	o.upload(carol, "date,amount\n"+strings.Repeat("1\n", 50_001), nil).is(413, "more than 50000 rows")
 	o.upload(carol, statement(1), url.Values{"default.currency": {"euroz"}}).is(422, "ISO 4217", `value="euroz"`)
 	o.post(carol, "/import", nil).is(400, "could not be read")
 }
@@ -143,7 +143,7 @@ func TestAnInterruptedUploadIsFinished(t *testing.T) {
 		start := o.upload(carol, file, nil).importForm()
 		disk := &fullDisk{Store: o.service.Store, commits: 1}
 		o.service.Store = disk
-		stopped := o.upload(carol, file, start).is(503, "it is safe to continue", "100 of 250 rows")
+		stopped := o.upload(carol, file, start).is(503, "it is safe to continue", "Importing 250 rows", "100 rows done")
 		disk.commits = 10
 		if from == "the start" {
 			o.upload(carol, file, start).is(200, "Approved at once</dt><dd>150 rows", "Already imported</dt><dd>100 rows")

@@ -60,7 +60,12 @@ func (s summary) repeats(earlier summary) bool {
 	case s.Merchant != "" && earlier.Merchant != "":
 		return alike(s.Merchant, earlier.Merchant)
 	}
-	return alike(s.Words, earlier.Words)
+	// A claim with no merchant may have one for its description.
+	merchant, other := s.Merchant, earlier.Words
+	if merchant == "" {
+		merchant, other = earlier.Merchant, s.Words
+	}
+	return alike(s.Words, earlier.Words) || merchant != "" && alike(merchant, other)
 }
 
 // referenceKey leaves out spacing, and the leading zeros that a spreadsheet drops.

@@ -33,6 +33,8 @@ func TestWhatLooksLikeTheSamePurchase(t *testing.T) {
 		{with{"merchant": "Uber"}, with{"merchant": "Lyft"}, false},
 		{with{"merchant": "Uber"}, with{"merchant": "UBER *TRIP", "description": "Ride"}, true},
 		{with{"merchant": "Uber"}, nil, true},
+		{text("Uber"), with{"merchant": "Uber", "description": "Ride"}, true},
+		{with{"merchant": "Uber", "description": "Ride"}, text("Books"), false},
 		{with{"reference": "T-1", "merchant": "Uber"}, with{"reference": "T-2", "merchant": "Uber"}, false},
 		{with{"reference": "T-1", "merchant": "Uber"}, with{"reference": "T-1", "merchant": "Lyft"}, false},
 		{with{"reference": 77}, with{"reference": "77", "description": "Other words"}, true},

@@ -41,7 +41,7 @@ func dateColumns(columns []*table.Column) []*table.Column {
 	})
 }
 
-// isEarlier reports whether a has about as many dates as b, and more of them come first.
+// isEarlier reports whether a has at least as many dates as b, and more of them come first.
 func (r *rowReader) isEarlier(a, b *table.Column) bool {
 	first, _ := r.table.Dates(r.options.DateOrder, a, b)
 	second, _ := r.table.Dates(r.options.DateOrder, b, a)

@@ -37,14 +37,14 @@ func (r *rowReader) findDirection() {
 			columns = append(columns, category)
 		}
 	}
-	best := 0
+	most := tellsNothing
 	for _, column := range columns {
-		found, score := r.readDirections(column)
-		if score > best {
-			r.direction, best = found, score
+		found, tells := r.readDirections(column)
+		if tells > most {
+			r.direction, most = found, tells
 		}
 	}
-	if best > 0 {
+	if r.direction.column != nil {
 		r.table.Assign(FieldDirection, r.direction.column)
 	}
 }
@@ -55,53 +55,83 @@ func isHeadedDirection(column *table.Column) bool {
 		vocabulary.Headers.In(column.Header) && !vocabulary.Except.In(column.Header)
 }
 
-// readDirections reads a column as a direction. The score is 0 if it is none, and
-// otherwise higher the more it tells.
-func (r *rowReader) readDirections(column *table.Column) (found direction, score int) {
-	const byKind, byBothKinds, byMarks, byUser = 1, 2, 3, 4
-	found = direction{column: column, sides: map[string]table.Side{}, either: map[string]bool{}}
-	if slices.ContainsFunc(column.Values, r.options.isMoneyIn) {
-		for _, value := range column.Values {
-			found.sides[value] = table.Debit
-			if r.options.isMoneyIn(value) {
-				found.sides[value] = table.Credit
-			}
-		}
-		return found, byUser
-	}
-	vocabulary := &words().Directions
+// How much a column tells of the way in which money went, from nothing to most.
+const (
+	tellsNothing = iota
+	tellsOneKind
+	tellsBothKinds
+	tellsByMarks
+	tellsByUser
+)
+
+// readDirections reads a column as a direction, and says how much it tells.
+func (r *rowReader) readDirections(column *table.Column) (found direction, tells int) {
 	headed := isHeadedDirection(column)
-	onlyMarks := column.All(isMark)
-	if !headed && (column.Varied || vocabulary.Except.In(column.Header)) {
-		return found, 0
+	switch {
+	case slices.ContainsFunc(column.Values, r.options.isMoneyIn):
+		return r.givenDirection(column), tellsByUser
+	case slices.Equal(column.Values, []string{"+"}): // A profile takes "-" for an empty cell.
+		return direction{column: column, sides: map[string]table.Side{"+": table.Credit, "-": table.Debit}}, tellsByMarks
+	case mayNameCards(column), !headed && (column.Varied || words().Directions.Except.In(column.Header)):
+		return direction{}, tellsNothing
 	}
+	found = knownDirection(column)
 	counts := map[table.Side]int{}
+	for _, side := range found.sides {
+		counts[side]++
+	}
+	hasBoth := counts[table.Debit] > 0 && counts[table.Credit] > 0
+	onlyMarks := column.All(isMark)
+	// Under any other header, a lone "C" or "Return" may mean something else.
+	marksOnlyCredits := onlyMarks && len(column.Values[0]) > 1 && r.hasGaps(column)
+	isPlain := onlyMarks && counts[table.Debit] > 0 || marksOnlyCredits || hasBoth && counts[0] <= len(column.Values)/2
+	switch {
+	case counts[0] == len(column.Values) || !headed && !isPlain:
+		return direction{}, tellsNothing
+	case onlyMarks:
+		return found, tellsByMarks
+	case hasBoth:
+		return found, tellsBothKinds
+	}
+	return found, tellsOneKind
+}
+
+// givenDirection takes every value for spending that the options do not name.
+func (r *rowReader) givenDirection(column *table.Column) direction {
+	sides := map[string]table.Side{}
+	for _, value := range column.Values {
+		sides[value] = table.Debit
+		if r.options.isMoneyIn(value) {
+			sides[value] = table.Credit
+		}
+	}
+	return direction{column: column, sides: sides}
+}
+
+// knownDirection reads a column's values by the words in words.yaml.
+func knownDirection(column *table.Column) direction {
+	d := direction{column: column, sides: map[string]table.Side{}, either: map[string]bool{}}
+	onlyMarks := column.All(isMark)
+	hasSpending := false
 	for _, value := range column.Values {
 		side := kindSide(value)
 		if mark := markedSide(value); mark != 0 && (onlyMarks || utf8.RuneCountInString(value) > 1) {
 			side = mark
-			found.marksDebits = found.marksDebits || mark == table.Debit
+			d.marksDebits = d.marksDebits || mark == table.Debit
 		}
-		found.sides[value] = side
-		counts[side]++
+		d.sides[value] = side
+		hasSpending = hasSpending || side == table.Debit
 	}
 	for _, value := range column.Values {
-		found.either[value] = counts[table.Debit] > 0 && vocabulary.Either.Has(value)
+		d.either[value] = hasSpending && words().Directions.Either.Has(value)
 	}
+	return d
+}
 
-	hasBoth := counts[table.Debit] > 0 && counts[table.Credit] > 0
-	// Under any other header, a lone "C" or "Return" may mean something else.
-	marksOnlyCredits := onlyMarks && r.hasGaps(column) && len(column.Values[0]) > 1
-	isPlain := onlyMarks && counts[table.Debit] > 0 || marksOnlyCredits || hasBoth && counts[0] <= len(column.Values)/2
-	switch {
-	case counts[0] == len(column.Values) || !headed && !isPlain:
-		return found, 0
-	case onlyMarks:
-		return found, byMarks
-	case hasBoth:
-		return found, byBothKinds
-	}
-	return found, byKind
+// mayNameCards holds for a column that has "Credit" beside "Cash".
+func mayNameCards(column *table.Column) bool {
+	vocabulary := &words().Directions
+	return slices.ContainsFunc(column.Values, vocabulary.Credit.Has) && slices.ContainsFunc(column.Values, vocabulary.Tender.Has)
 }
 
 func (r *rowReader) hasGaps(column *table.Column) bool {
@@ -113,9 +143,9 @@ func isMark(value string) bool { return markedSide(value) != 0 }
 // markedSide reads a sure mark, such as "DR" or "Haben".
 func markedSide(value string) table.Side {
 	switch {
-	case value == "-" || words().Directions.Debit.Has(value):
+	case words().Directions.Debit.Has(value):
 		return table.Debit
-	case value == "+" || words().Directions.Credit.Has(value):
+	case words().Directions.Credit.Has(value):
 		return table.Credit
 	}
 	return 0
@@ -158,6 +188,9 @@ func (r *rowReader) askAboutMarks() table.Questions {
 // mayHoldMarks holds for a column of two unknown words, unless its header or the rest
 // of the file shows that they are about something else.
 func (r *rowReader) mayHoldMarks(column *table.Column) bool {
+	if isHeadedDirection(column) && mayNameCards(column) {
+		return true
+	}
 	amount := r.table.Column(FieldAmount)
 	if len(column.Values) != 2 || 2*column.Filled <= amount.Filled || !column.All(mayBeMark) {
 		return false

@@ -67,7 +67,7 @@ func newRowReader(t *table.Table, options Options, homeCurrency string) (*rowRea
 	r.findDirection()
 	aboutTexts := r.findTexts()
 	r.descriptions = append([]*table.Column{t.Column(FieldDescription), t.Column(FieldMerchant)}, t.Candidates(FieldDescription)...)
-	if column := r.direction.column; column != nil && !column.All(isMark) {
+	if column := r.direction.column; column != nil && !column.All(isMark) && column.Mostly(table.WordContent) {
 		r.descriptions = append(r.descriptions, column) // A transfer may have no text but its type.
 	}
 
@@ -79,15 +79,14 @@ func newRowReader(t *table.Table, options Options, homeCurrency string) (*rowRea
 	if t.Column(FieldAmount) != nil {
 		aboutMoney = r.settleMoney()
 	}
+	questions := slices.Concat(t.AskAboutColumns(), aboutTexts, aboutMoney, aboutDates)
 	if aboutAmounts != nil {
-		// The answer about two columns also says which way their money goes.
-		aboutMoney = slices.DeleteFunc(aboutMoney, func(q table.Question) bool { return q.Doubt == UnclearSign || q.Doubt == UnknownMarks })
+		// The answer about two columns that take turns also answers these.
+		questions = slices.DeleteFunc(questions, func(q table.Question) bool {
+			return q.Doubt == UnclearSign || q.Doubt == UnknownMarks || q.Doubt == table.TwoColumns && q.Field == FieldAmount
+		})
 	}
-	aboutColumns := t.AskAboutColumns()
-	if aboutAmounts != nil {
-		aboutColumns = slices.DeleteFunc(aboutColumns, func(q table.Question) bool { return q.Field == FieldAmount })
-	}
-	return r, slices.Concat(aboutColumns, aboutAmounts, aboutTexts, aboutMoney, aboutDates)
+	return r, append(aboutAmounts, questions...)
 }
 
 // settleMoney settles the currency, the decimal mark and the signs.

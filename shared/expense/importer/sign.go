@@ -145,53 +145,59 @@ func (r *rowReader) findSigns() table.Questions {
 // for the negative ones to be taken as refunds with no other evidence.
 const chargesToARefund = 5
 
-// inferSpending returns the sign of spending, or 0 if the file leaves it open. A wrong
-// answer would approve money coming in, so a mere majority is never enough for Negative.
+// inferSpending returns the sign of spending, or 0 if the file leaves it open. It goes
+// from the surest evidence to the least sure.
 func (r *rowReader) inferSpending(e evidence) Sign {
-	most := e.others.majority()
-	byWords := -e.incoming.majority()
-	isUnsigned := e.all.negative == 0 && e.plusses == 0
-	isDebitColumn := r.amountsAreDebits || r.table.Column(FieldCredit) != nil
 	switch {
-	case e.all.total() == 0:
+	case e.all.total() == 0 || r.exportedID != nil:
 		return Positive
 	case e.debited.majority() != 0:
 		return e.debited.majority()
-	case e.all.negative == 0 && (isDebitColumn || e.credited.total() > 0):
-		return Positive
-	case isDebitColumn && e.all.positive == 0 && e.all.negative > e.incoming.negative:
-		return Negative
+	case e.all.negative == 0 && (r.hasTwoSides() || e.credited.total() > 0):
+		return Positive // Something other than a sign tells money coming in.
 	case e.credited.majority() != 0 && e.all.positive > 0:
 		return -e.credited.majority()
-	case isUnsigned && !r.unsignedMayComeIn():
+	case e.all.negative == 0 && e.plusses == 0 && !r.unsignedMayComeIn():
 		return Positive
-	case isUnsigned:
+	case e.all.negative == 0:
 		return 0
 	case e.repaid.majority() != 0:
 		return -e.repaid.majority()
-	case byWords != 0 && byWords != -most && e.all.positive > 0 && e.all.negative > 0:
+	}
+	return r.inferFromMajority(e)
+}
+
+// inferFromMajority is for a file with negative amounts and no marks. A wrong answer
+// would approve money coming in, so a mere majority is never enough for Negative.
+func (r *rowReader) inferFromMajority(e evidence) Sign {
+	most := e.others.majority()
+	// byWords is the opposite of the sign that the rows which read like refunds have.
+	byWords := -e.incoming.majority()
+	hasBothSigns := e.all.positive > 0
+	switch {
+	case r.hasTwoSides() && !hasBothSigns && e.all.negative > e.incoming.negative:
+		return Negative
+	case byWords != 0 && byWords != -most && hasBothSigns:
 		return byWords
 	case byWords != 0 && byWords != most && !r.isListOfClaims:
 		return 0
-	case isDebitColumn:
+	case r.hasTwoSides():
 		return most
 	case r.isListOfClaims && most != Negative:
 		return Positive
-	case r.isBankStatement || len(r.table.Header) == 0:
-		return r.inferOnStatement(e)
-	case e.plusses == 0 && e.others.positive >= chargesToARefund*e.others.negative:
+	case r.isBankStatement && e.others.negative >= 2*e.others.positive:
+		return Negative
+	case r.isBankStatement || len(r.table.Header) == 0 || e.plusses > 0:
+		return 0 // A business's account may have more deposits than payments.
+	case e.others.positive >= chargesToARefund*e.others.negative:
 		return Positive
 	}
 	return 0
 }
 
-// inferOnStatement knows that a bank signs what leaves the account, but that a
-// card's issuer may sign what comes back.
-func (r *rowReader) inferOnStatement(e evidence) Sign {
-	if r.isBankStatement && e.others.negative >= 2*e.others.positive {
-		return Negative
-	}
-	return 0
+// hasTwoSides reports whether money going out has a column of its own.
+func (r *rowReader) hasTwoSides() bool {
+	return r.amountsAreDebits || r.table.Column(FieldCredit) != nil
 }
 
 // unsignedMayComeIn reports whether amounts with no sign may yet be deposits.

@@ -42,7 +42,7 @@ type vocabulary struct {
 	BalanceHeaders table.Phrases `yaml:"balance_headers"`
 	BankHeaders    table.Phrases `yaml:"bank_headers"`
 
-	Directions struct{ Headers, Except, Debit, Credit, Spent, Received, Either, Neutral table.Phrases }
+	Directions struct{ Headers, Except, Debit, Credit, Spent, Received, Either, Tender, Neutral table.Phrases }
 	Rows       struct{ Repaid, Repaying, Payment, Channel, Refund, Income, Balance table.Phrases }
 
 	StatusHeaders table.Phrases `yaml:"status_headers"`

@@ -194,6 +194,8 @@ directions:
     receita, storno, inkomsten, insättning, przychód, wpływ
   # Beside other kinds, these may go either way.
   either: payment, paiement, transfer, virement, adjustment, interest, remboursement, reembolso, erstattung, neutral
+  # Beside one of these, "Debit" and "Credit" may be kinds of card.
+  tender: cash, espèces, cheque, paypal
   # A column that has only these says nothing about it.
   neutral: >-
     yes, no, y, n, true, false, oui, non, ja, nein, card, cash, carte, espèces, visa, mastercard, amex, personal, business,
@@ -211,7 +213,7 @@ rows:
   repaying: >-
     credit card payment, credit card pmt, credit card repayment, card repayment, credit card autopay, credit crd autopay,
     credit crd epay, payment to chase card, payment to credit card, amex epayment, american express ach pmt, autopay pymt,
-    mobile pymt, online pymt, crcardpmt, payment received, remboursement carte, remboursement de la carte, règlement carte,
+    mobile pymt, online pymt, crcardpmt, payment received, remboursement carte, remboursement de la carte,
     relevé carte, carte à débit différé, *kreditkartenabrechnung, pagamento de fatura, pago tarjeta de crédito
   # Money that comes in under one of these repays the card, if every other word is of the channel.
   payment: >-
