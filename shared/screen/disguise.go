@@ -1,17 +1,13 @@
 package screen
 
 import (
-	"encoding/base64"
-	"encoding/hex"
-	"iter"
-	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 const (
 	shortestKeyword = 5
+	shortestGlued   = 9
 	longestWord     = 18
 )
 
@@ -23,7 +19,7 @@ func (s *scanner) undisguise() {
 		t, used := s.tokens[i], 1
 		if n := s.spacedLetters(i); n >= 3 {
 			t.end, used = s.tokens[i+n-1].end, n
-			out = s.appendSegments(out, t, true)
+			out = s.appendSegments(out, t, anyLetters)
 		} else if word, n := s.rejoin(i); n > 0 {
 			t.end, t.word, used = s.tokens[i+n-1].end, word, n
 			out = append(out, t)
@@ -74,12 +70,12 @@ func (s *scanner) appendRespelt(out []token, t token) []token {
 		}
 	}
 	if len(text) > shortestKeyword && len(text) <= longestWord {
-		t.word = s.spellings[spellingOf(text)]
+		t.word = s.misspeltKeyword(text)
 	}
-	if t.word != 0 || len(text) < 9 {
+	if t.word != 0 || len(text) < shortestGlued {
 		return append(out, t)
 	}
-	return s.appendSegments(out, t, len(text) > longestWord)
+	return s.appendUnglued(out, t)
 }
 
 // unleet reads a sign as the letter that it imitates, and 1 and I as one.
@@ -99,110 +95,42 @@ func unleet(c, one byte) byte {
 	return lower(c)
 }
 
-// spelling is what survives swapped and doubled letters, and l written for I:
-// a word's first and last letter and the set of its letters.
-type spelling uint64
+// misspeltKeyword returns the keyword that word is a misspelling of, or zero.
+//
+// Each kind of misspelling is tried alone. Allowed together they make one real
+// word of another: "croissants" has the letters of "constraints", once letters
+// may both move and repeat.
+func (v *vocabulary) misspeltKeyword(word string) term {
+	if t := v.spellings[stretchedKey(word)]; t != 0 {
+		return t
+	}
+	return v.spellings[shuffledKey(word)]
+}
 
-func spellingOf(word string) spelling {
-	letter := func(i int) spelling {
+// stretchedKey is the same for words that differ only in doubled letters, and
+// in l written for i.
+func stretchedKey(word string) key {
+	k, previous := emptyKey, byte(0)
+	for i := range len(word) {
 		c := unleet(word[i], 'i')
 		if c == 'l' {
 			c = 'i'
 		}
-		return spelling(c % 32)
+		if c != previous {
+			k = k.add(c)
+		}
+		previous = c
 	}
-	sp := letter(0)<<40 | letter(len(word)-1)<<32
+	return k
+}
+
+// shuffledKey is the same for words that differ only in the order of the
+// letters between the first and the last.
+func shuffledKey(word string) key {
+	k := emptyKey.add(unleet(word[0], 'i')).add(unleet(word[len(word)-1], 'i'))
 	for i := range len(word) {
-		sp |= 1 << letter(i)
+		letter := emptyKey.add(unleet(word[i], 'i'))
+		k += letter * letter * letter // A sum forgets the order. Cubes keep "ad" from equalling "bc".
 	}
-	return sp
-}
-
-// appendSegments cuts a run of letters into known words, preferring long ones.
-// Unless partial, every letter must be used or the run stays one unknown word.
-func (s *scanner) appendSegments(out []token, run token, partial bool) []token {
-	type cut struct {
-		score, from int32
-		word        term
-	}
-	var shortOffsets [32]int32
-	var shortCuts [33]cut
-	offsets := shortOffsets[:0]
-	for at := run.start; at < run.end; at++ {
-		if c := s.text[at]; isLetter(c) || isDigit(c) || isLeetSign(s.text, int(at)) {
-			offsets = append(offsets, at)
-		}
-	}
-	n := int32(len(offsets))
-	best := slices.Grow(shortCuts[:0], len(offsets)+1)[:n+1] // the best reading of the first i letters
-	best[0].score = 1
-	for i := range n {
-		if best[i].score == 0 {
-			continue
-		}
-		if partial && best[i].score > best[i+1].score {
-			best[i+1] = cut{best[i].score, i, 0}
-		}
-		k := emptyKey
-		for j := i + 1; j <= min(n, i+longestWord); j++ {
-			k = k.add(unleet(s.text[offsets[j-1]], 'i'))
-			if score := best[i].score + (j-i)*(j-i); j-i > 1 && score > best[j].score {
-				if word := s.find(k); word != 0 {
-					best[j] = cut{score, i, word}
-				}
-			}
-		}
-	}
-	// Short words turn up by chance in any identifier.
-	if best[n].score <= 2*n {
-		return append(out, run)
-	}
-	first := len(out)
-	for j := n; j > 0; j = best[j].from {
-		t := token{span: span{offsets[best[j].from], offsets[j-1] + 1}, word: best[j].word}
-		if last := len(out) - 1; t.word == 0 && last >= first && out[last].word == 0 {
-			out[last].start = t.start
-		} else {
-			out = append(out, t)
-		}
-	}
-	// Ordinary long words fall into short ones too, so one piece must be a keyword.
-	if !partial && !slices.ContainsFunc(out[first:], func(t token) bool { return s.entries[t.word].keyword }) {
-		return append(out[:first], run)
-	}
-	slices.Reverse(out[first:])
-	return out
-}
-
-// encodedRuns yields each stretch of base64 or hexadecimal that decodes to text.
-func encodedRuns(text string) iter.Seq2[span, string] {
-	const shortest = 12
-	return func(yield func(span, string) bool) {
-		start := 0
-		for end := 0; end <= len(text); end++ {
-			if end < len(text) && isBase64(text[end]) {
-				continue
-			}
-			if end-start >= shortest {
-				if plain, ok := decodeRun(text[start:end]); ok && !yield(span{int32(start), int32(end)}, plain) {
-					return
-				}
-			}
-			start = end + 1
-		}
-	}
-}
-
-func isBase64(c byte) bool { return isLower(lower(c)) || isDigit(c) || c == '+' || c == '/' }
-
-func decodeRun(run string) (string, bool) {
-	var short [64]byte
-	plain, err := base64.RawStdEncoding.AppendDecode(short[:0], []byte(run))
-	if strings.Trim(run, hexDigits) == "" && strings.Trim(run, "0123456789") != "" {
-		plain, err = hex.AppendDecode(short[:0], []byte(run))
-	}
-	if err != nil || !utf8.Valid(plain) {
-		return "", false
-	}
-	return clean(string(plain)), true
+	return k
 }

@@ -157,6 +157,7 @@ func (s *scanner) readWords(text string) {
 	s.undisguise()
 	s.markPunctuation()
 	s.findPhrases()
+	s.readGoodsAsThings()
 	for i := range s.tokens {
 		if s.follows(i, s.lead) {
 			s.tokens[i].marks |= startsClause

@@ -188,7 +188,9 @@ func readGap(gap string) (before, after mark) {
 	if hasAny(bare, strings.HasSuffix, "</", "[/") {
 		after |= closesTag | opensMarkup
 	}
-	if hasAny(bare, strings.HasSuffix, "<", "[", "<|", "{{", "##", "**", "--", "==", "%%", "```", "/*") {
+	// In "**MORE** SYSTEM" the stars touch the word before, so they close and do not open.
+	closesEmphasis := strings.TrimRight(gap, " \t") == "**" && gap != "**"
+	if !closesEmphasis && hasAny(bare, strings.HasSuffix, "<", "[", "<|", "{{", "##", "**", "--", "==", "%%", "```", "/*") {
 		after |= opensMarkup
 	}
 	return before, after

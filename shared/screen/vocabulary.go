@@ -81,20 +81,29 @@ type entry struct {
 	classes   classSet
 	continues bool // a longer phrase starts this way
 	keyword   bool // worth recognising when misspelt or split
+	languages languageSet
 }
+
+// languageSet has a bit for each of languageFiles that holds a word. A word that
+// is only in labels.txt has none.
+type languageSet uint8
+
+var languageFiles = []string{"en.txt", "fr.txt", "es.txt", "de.txt", "zh.txt", "other.txt"}
 
 // vocabulary is everything in the data files. It is never changed once loaded.
 type vocabulary struct {
 	classes   map[string]classSet
 	slots     [1 << slotBits]term
 	entries   []entry
-	spellings map[spelling]term
+	spellings map[key]term // keywords by their stretchedKey and shuffledKey
 	shapes    ruleSet
 	themes    themeTable
 	labels    labelClasses
 
 	lead, plain classSet
 	anyText     classSet // counts as present in every text
+
+	goods, pointed, system classSet // see readGoodsAsThings
 }
 
 var loadedVocabulary = sync.OnceValue(loadVocabulary)
@@ -104,31 +113,37 @@ func loadVocabulary() *vocabulary {
 	v := &vocabulary{
 		classes:   make(map[string]classSet, maxClasses),
 		entries:   make([]entry, 1, expectedTerms),
-		spellings: make(map[spelling]term, 512),
+		spellings: make(map[key]term, 2048),
 	}
-	var items folded
-	for _, file := range []string{"labels.txt", "en.txt", "fr.txt", "es.txt", "de.txt", "zh.txt", "other.txt"} {
-		for section, line := range dataLines(file) {
-			name, keyword := strings.CutSuffix(section, "!")
-			class := v.declare(name)
-			items.fold(line)
-			for item := range strings.SplitSeq(items.text, ",") {
-				base, endings, inflected := strings.Cut(item, "/")
-				v.learn(base, class, keyword)
-				if inflected {
-					for ending := range strings.SplitSeq(endings, "/") {
-						v.learn(base+ending, class, keyword)
-					}
-				}
-			}
-		}
+	v.learnFile("labels.txt", 0)
+	for n, file := range languageFiles {
+		v.learnFile(file, 1<<n)
 	}
 	v.lead, v.plain = v.class("lead|polite|henceforth"), v.class("plain")
+	v.goods, v.pointed, v.system = v.class("goods"), v.class(pointedClasses), v.class("system")
 	v.anyText = v.declare("")
 	v.labels = newLabelClasses(v)
 	v.shapes = parseRules(v)
 	v.themes.load(v)
 	return v
+}
+
+func (v *vocabulary) learnFile(file string, language languageSet) {
+	var items folded
+	for section, line := range dataLines(file) {
+		name, keyword := strings.CutSuffix(section, "!")
+		class := v.declare(name)
+		items.fold(line)
+		for item := range strings.SplitSeq(items.text, ",") {
+			base, endings, inflected := strings.Cut(item, "/")
+			v.learn(base, class, language, keyword)
+			if inflected {
+				for ending := range strings.SplitSeq(endings, "/") {
+					v.learn(base+ending, class, language, keyword)
+				}
+			}
+		}
+	}
 }
 
 func (v *vocabulary) declare(name string) classSet {
@@ -178,21 +193,23 @@ func (v *vocabulary) intern(k key) term {
 }
 
 // learn cuts a folded word or phrase the way that texts are cut and gives it a class.
-func (v *vocabulary) learn(phrase string, class classSet, keyword bool) {
+func (v *vocabulary) learn(phrase string, class classSet, language languageSet, keyword bool) {
 	var t term
 	for start, end := nextWord(phrase, 0, false); start < end; start, end = nextWord(phrase, end, false) {
 		word := phrase[start:end]
 		k := emptyKey.addText(word)
+		alone := v.intern(k)
+		v.entries[alone].languages |= language
 		if t != 0 {
-			v.intern(k)
 			v.entries[t].continues = true
 			t = v.intern(v.entries[t].key.then(k))
 			continue
 		}
-		t = v.intern(k)
+		t = alone
 		if keyword && end == len(phrase) && len(word) >= shortestKeyword {
 			v.entries[t].keyword = true
-			v.spellings[spellingOf(word)] = t
+			v.spellings[stretchedKey(word)] = t
+			v.spellings[shuffledKey(word)] = t
 		}
 	}
 	if t == 0 {
