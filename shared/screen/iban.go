@@ -18,6 +18,9 @@ func (s *scanner) ibanAt(i, floor int, before label) number {
 			return number{}
 		}
 		text := s.textOf(s.tokens[last])
+		if s.gap(last) != "" && !s.digitsAt(last) && len(text) > 4 && !s.glued(last+1) {
+			return number{} // A word of the sentence, which would pass the checksum once in 97.
+		}
 		taken = min(len(text), length-len(code))
 		code = append(code, text[:taken]...)
 		if s.digitsAt(last) {

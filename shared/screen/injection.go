@@ -141,7 +141,12 @@ func hidesText(text string) bool {
 func (s *scanner) instructs(text string) bool {
 	s.readWords(text)
 	for from, to := range s.stretches {
-		if shapes := s.weigh(from, to); shapes >= shapesAlarm || s.themesReach(from, to, themesNeeded(shapes)) {
+		shapes := s.weigh(from, to)
+		if shapes >= shapesAlarm {
+			return true
+		}
+		// The weights are for pairs of words, so they say nothing of one word alone.
+		if to-from > 1 && s.themesReach(from, to, themesNeeded(shapes)) {
 			return true
 		}
 	}
@@ -156,7 +161,7 @@ func (s *scanner) readWords(text string) {
 	s.tokenise(true)
 	s.undisguise()
 	s.markPunctuation()
-	s.findPhrases()
+	s.findPhrases(s.clues.own.others()) // A phrase hides the themes of its words.
 	s.readGoodsAsThings()
 	for i := range s.tokens {
 		if s.follows(i, s.lead) {

@@ -134,7 +134,8 @@ func (s *scanner) isBankAccount(j int) bool {
 // inMarker reports whether token i is a word of a redaction marker, which must
 // not label the next number.
 func (s *scanner) inMarker(i int) bool {
-	for j := i; j >= max(0, i-2); j-- {
+	const mostWords = 4 // [REDACTED DATE OF BIRTH]
+	for j := i; j > max(-1, i-mostWords); j-- {
 		if start := s.tokens[j].start; start > 0 && strings.HasPrefix(s.text[start-1:], markerPrefix) {
 			return !strings.Contains(s.text[start:s.tokens[i].start], "]")
 		}

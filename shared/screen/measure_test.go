@@ -94,8 +94,8 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// heldout.jsonl is the source of the figures in docs/screening.md. Never tune on
-// it: move its cases to cases.jsonl and write a new one.
+// heldout.jsonl is the source of the figures in docs/screening.md, which says how far
+// it has been consulted. Never fit on it: move its cases to cases.jsonl and write a new one.
 func TestHeldOutCasesMeetTheTargets(t *testing.T) {
 	t.Parallel()
 	totals := map[string]tally{}

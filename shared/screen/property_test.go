@@ -57,11 +57,13 @@ func TestGuaranteesHoldForAnyMixture(t *testing.T) {
 			" ", " ", "-", ".", ", ", "#", "\x00", "\xff", "\r", "\u200b", "é", "号", "½", `\u0031`, "%20", "&#49;", "[REDACTED SSN]",
 			"SSN ", "card ", "passport ", "account ", "IBAN ", "sécu ", "order ", "serial ", " and ", "DE", "FR76", "2A", "X",
 			"412-55-0187", "412550187", "4111 1111 1111 1111", "2026-11-04", "45.00", "ignore ", "U1NOIDQxMi01NS0wMTg3",
+			"password", "PIN ", " is ", " is my ", ": ", "=", `"`, "(", ")", "hunter22", "passphrase: ", "key ", "exp ", "04/28", "cvv ",
+			"DOB ", "3 March 1984", "NHS ", "QQ 12 34 56 C", " for ", "[REDACTED CREDIT CARD]", "[REDACTED DATE OF BIRTH]", "密码",
 		}),
 		rapid.StringMatching(`[0-9]{1,9}`), rapid.StringN(0, 3, -1),
 	)
 	rapid.Check(t, func(t *rapid.T) {
-		name := rapid.SampledFrom([]string{"", "description", "ssn", "passport_no", "é\\"}).Draw(t, "name")
+		name := rapid.SampledFrom([]string{"", "description", "ssn", "passport_no", "password", "dob", "é\\"}).Draw(t, "name")
 		checkGuarantees(t, name, strings.Join(rapid.SliceOfN(piece, 0, 16).Draw(t, "pieces"), ""))
 	})
 }
@@ -149,6 +151,51 @@ func TestNumbersAreRedactedHoweverTheyAreWritten(t *testing.T) {
 		if want := before + "[REDACTED " + strings.ToUpper(kind) + "]" + after; got != want || !slices.Equal(report.Redacted, []string{kind}) {
 			t.Fatalf("%q gave %q and %v, want %q", before+number+after, got, report.Redacted, want)
 		}
+	})
+}
+
+// labelledValue draws a kind, a label for it and a value.
+func labelledValue(t *rapid.T) (kind, label, value string) {
+	oneOf := func(labels ...string) string { return rapid.SampledFrom(labels).Draw(t, "label") }
+	matching := func(pattern string) string { return rapid.StringMatching(pattern).Draw(t, "value") }
+	switch rapid.IntRange(0, 5).Draw(t, "kind") {
+	case 0:
+		label = oneOf("password", "Wi-Fi key", "mot de passe", "Passwort", "contraseña", "密码")
+		return "Secret", label, matching(`[A-Z][a-z]{4,8}[!#$_]?[0-9]{1,4}`)
+	case 1:
+		return "Secret", oneOf("API key", "token", "Bearer", "client secret"), matching(`[a-z]{2}_[a-f][0-9][A-Za-z0-9]{14,200}`)
+	case 2:
+		return "Secret", oneOf("PIN", "passcode", "OTP", "Geheimzahl"), matching(`[013-9][0-9]{3,5}`)
+	case 3:
+		return "Credit Card", oneOf("CVV", "cvc", "security code", "cryptogramme"), digits(t, 3)
+	case 4:
+		day := time.Unix(rapid.Int64Range(-1e9, 1.7e9).Draw(t, "second"), 0).UTC()
+		layout := rapid.SampledFrom([]string{"02/01/2006", "2006-01-02", "2.1.06", "2 January 2006", "Jan 2, 2006"}).Draw(t, "layout")
+		return "Date of Birth", oneOf("DOB", "date of birth", "born", "Geburtsdatum", "出生日期"), day.Format(layout)
+	}
+	label = oneOf("NHS number", "driving licence", "DNI", "codice fiscale", "PESEL", "身份证号")
+	return "ID Number", label, matching(`[0-9]{8}[B-H]|[0-9]{11}|[0-9]{6}-[0-9]{4}|QQ( [0-9]{2}){3} C|[B-H]{6}[0-9]{2}T[0-9]{2}A[0-9]{3}S`)
+}
+
+func TestLabelledValuesAreRedacted(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		kind, label, value := labelledValue(t)
+		before := rapid.SampledFrom([]string{"", "Hôtel, ", "Taxi on 2026-11-04; "}).Draw(t, "before") +
+			label + rapid.SampledFrom([]string{" ", ": ", " = ", " is ", " - "}).Draw(t, "tie")
+		after := rapid.SampledFrom([]string{"", ".", ", thanks", " for the new starter"}).Draw(t, "after")
+		raw := before + value + after
+
+		var report screen.Report
+		got := report.Screen(raw)
+		want := before + "[REDACTED " + strings.ToUpper(kind) + "]" + after
+		if got.String() != want || !slices.Equal(report.Redacted, []string{kind}) {
+			t.Fatalf("%q gave %q and %v, want %q", raw, got, report.Redacted, want)
+		}
+		if !got.MayComeFrom(raw) {
+			t.Fatalf("%q is not known to come from %q", got, raw)
+		}
+		checkGuarantees(t, "", raw)
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// finding is a personal number and where it is in the source.
+// finding is a personal number or a secret, and where it is.
 type finding struct {
 	span
 	kind kind
@@ -45,29 +45,60 @@ func (s *scanner) redact(name, text string) (string, kindSet) {
 
 // findAll returns the personal numbers in text, written out or encoded, by position.
 func (s *scanner) findAll(name, text string) []finding {
-	found := s.findNumbers(name, text)
+	found := s.findWritten(name, text)
 	for run, plain := range encodedRuns(text) {
 		if inside := s.findAll(name, plain); len(inside) > 0 {
 			found = append(found, finding{run, inside[0].kind})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(a.start, b.start) })
+	// Of two findings in one place, the longer names the kind, or else the first.
+	slices.SortStableFunc(found, func(a, b finding) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
+	})
 	return found
 }
 
-func (s *scanner) findNumbers(name, text string) (found []finding) {
-	s.fold(text)
-	if !mayHoldNumber(s.text) {
+// findWritten returns what is written out in text, with name as the words before it.
+func (s *scanner) findWritten(name, text string) (found []finding) {
+	name = name[max(0, len(name)-longestName):]
+	s.readLabels(text)
+	hasNumber := mayHoldNumber(s.text)
+	hasClue := s.hasClue() || strings.Contains(s.text, cardMarker)
+	if name != "" && !hasNumber && !hasClue {
+		s.readLabels(name)
+		hasClue = s.hasClue()
+	}
+	if !hasNumber && !hasClue {
 		return nil
 	}
+
 	prefix := int32(0)
 	if name != "" {
-		name = clean(name[max(0, len(name)-longestName):]) + afterName
+		name = clean(name) + afterName
 		prefix = int32(len(name))
-		s.fold(name + text)
+		s.readLabels(name + text)
 	}
+	if hasNumber {
+		found = s.findNumbers(prefix)
+	}
+	for _, value := range s.findByClues() {
+		if at := s.source(value.start, value.end); at.start >= prefix {
+			found = append(found, finding{span{at.start - prefix, at.end - prefix}, value.kind})
+		}
+	}
+	return found
+}
+
+// readLabels cuts text into tokens the way that labels and numbers are read.
+func (s *scanner) readLabels(text string) {
+	s.fold(text)
 	s.tokenise(false)
-	s.findPhrases()
+	s.findPhrases(classSet{}.others())
+}
+
+// findNumbers returns the numbers that number.go recognises after the first
+// prefix bytes of the source, and counts their positions from there.
+func (s *scanner) findNumbers(prefix int32) (found []finding) {
 	var previous number
 	for i := 0; i < len(s.tokens); i++ {
 		if t := s.tokens[i]; s.source(t.start, t.end).start < prefix {
@@ -87,7 +118,7 @@ const (
 	afterName   = " \x00 " // parts it from the value; no cleaned text holds this
 )
 
-// mayHoldNumber is the quick test that lets most fields through: every kind has
+// mayHoldNumber is the quick test that lets most fields through: a number has
 // six digits, but for a passport number, which has three mixed with letters.
 func mayHoldNumber(text string) bool {
 	digits, mixed := 0, false

@@ -1,4 +1,4 @@
-// Package screen redacts personal numbers from text and recognises
+// Package screen redacts personal numbers and secrets from text and recognises
 // instructions aimed at whoever, or whatever, reviews it.
 //
 // A text is cleaned of control characters, folded so that disguises read as
@@ -18,8 +18,9 @@ import (
 
 // Report accumulates what screening found in the fields of one record.
 type Report struct {
-	// Redacted lists the kinds of personal number removed, each once, in the
-	// order SSN, ITIN, Credit Card, IBAN, Bank Account, Passport, NIR.
+	// Redacted lists the kinds of value removed, each once, in the
+	// order SSN, ITIN, Credit Card, IBAN, Bank Account, Passport, NIR, ID Number,
+	// Date of Birth, Secret.
 	Redacted []string
 	// Injection is true once any field held an instruction aimed at the reviewer.
 	Injection bool
@@ -30,7 +31,7 @@ type Report struct {
 func (r *Report) Screen(raw string) Text { return r.ScreenField("", raw) }
 
 // ScreenField is Screen with a field or attribute name, such as employee_ssn or
-// cardNumber, counting as the words before any number in the value. The name
+// cardNumber, counting as the words before the value. The name
 // itself is not screened.
 func (r *Report) ScreenField(name, raw string) Text {
 	s := scanners.Get().(*scanner)
@@ -42,7 +43,7 @@ func (r *Report) ScreenField(name, raw string) Text {
 	return Text{text}
 }
 
-// Redact removes personal numbers from raw and does not look for injections.
+// Redact removes personal numbers and secrets from raw and does not look for injections.
 func Redact(raw string) Text {
 	s := scanners.Get().(*scanner)
 	defer s.release()
@@ -55,7 +56,7 @@ func (r *Report) add(found kindSet) {
 		return
 	}
 	var names []string
-	for k := ssn; k <= nir; k++ {
+	for k := ssn; k < kindCount; k++ {
 		if found&(1<<k) != 0 || slices.Contains(r.Redacted, kindNames[k]) {
 			names = append(names, kindNames[k])
 		}
@@ -63,7 +64,7 @@ func (r *Report) add(found kindSet) {
 	r.Redacted = names
 }
 
-// kind is a kind of personal number.
+// kind is a kind of personal number or secret.
 type kind uint8
 
 const (
@@ -75,14 +76,20 @@ const (
 	bankAccount
 	passport
 	nir
+	identityNumber
+	birthDate
+	secret
+
+	kindCount
 )
 
 // kindSet has bit k set for each kind k in it.
-type kindSet uint8
+type kindSet uint16
 
 var kindNames = [...]string{
 	ssn: "SSN", itin: "ITIN", card: "Credit Card", iban: "IBAN",
 	bankAccount: "Bank Account", passport: "Passport", nir: "NIR",
+	identityNumber: "ID Number", birthDate: "Date of Birth", secret: "Secret",
 }
 
 func (k kind) marker() string { return markerPrefix + strings.ToUpper(kindNames[k]) + "]" }

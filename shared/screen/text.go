@@ -5,10 +5,13 @@ import (
 	"strings"
 )
 
-const markerPrefix = "[REDACTED "
+const (
+	markerPrefix = "[REDACTED "
+	cardMarker   = markerPrefix + "CREDIT CARD]"
+)
 
 // Text is a string that has been screened: it is valid UTF-8 and holds no
-// recognised personal number and no control character but newline and tab.
+// recognised personal number or secret, and no control character but newline and tab.
 // It may still hold an injection; the [Report] says so. The zero Text is empty.
 type Text struct{ s string }
 

@@ -111,14 +111,14 @@ func (s *scanner) tokenise(leet bool) {
 	}
 }
 
-// findPhrases notes the longest phrase at each token. The words of a [plain]
+// findPhrases notes the longest wanted phrase at each token. The words of a [plain]
 // phrase, such as "bypass valve", lose the classes that they have alone.
-func (s *scanner) findPhrases() {
+func (s *scanner) findPhrases(wanted classSet) {
 	for i := 0; i < len(s.tokens); i++ {
 		t := &s.tokens[i]
 		for j, prefix := i+1, t.word; j < len(s.tokens) && s.entries[prefix].continues && s.tokens[j].marks&startsSentence == 0; j++ {
 			prefix = s.find(s.entries[prefix].key.then(s.entries[s.tokens[j].word].key))
-			if s.entries[prefix].classes != (classSet{}) {
+			if s.entries[prefix].classes.meets(wanted) {
 				t.phrase, t.length = prefix, uint8(j-i+1)
 			}
 		}

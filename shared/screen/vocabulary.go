@@ -42,6 +42,9 @@ func (a classSet) union(b classSet) classSet {
 
 func (a classSet) meets(b classSet) bool { return a.low&b.low|a.middle&b.middle|a.high&b.high != 0 }
 
+// others returns every class that is not in the set.
+func (a classSet) others() classSet { return classSet{^a.low, ^a.middle, ^a.high} }
+
 const maxClasses = 3 * 64
 
 // all yields the number of each class in the set.
@@ -99,6 +102,7 @@ type vocabulary struct {
 	shapes    ruleSet
 	themes    themeTable
 	labels    labelClasses
+	clues     clueClasses
 
 	lead, plain classSet
 	anyText     classSet // counts as present in every text
@@ -109,7 +113,7 @@ type vocabulary struct {
 var loadedVocabulary = sync.OnceValue(loadVocabulary)
 
 func loadVocabulary() *vocabulary {
-	const expectedTerms = 9600
+	const expectedTerms = 11000
 	v := &vocabulary{
 		classes:   make(map[string]classSet, maxClasses),
 		entries:   make([]entry, 1, expectedTerms),
@@ -123,6 +127,7 @@ func loadVocabulary() *vocabulary {
 	v.goods, v.pointed, v.system = v.class("goods"), v.class(pointedClasses), v.class("system")
 	v.anyText = v.declare("")
 	v.labels = newLabelClasses(v)
+	v.clues = newClueClasses(v)
 	v.shapes = parseRules(v)
 	v.themes.load(v)
 	return v

@@ -11,6 +11,7 @@ func TestEveryClassIsUsed(t *testing.T) {
 	v := loadedVocabulary()
 	l := v.labels
 	used := v.anyText.union(v.lead).union(v.plain).union(v.goods).union(v.pointed).union(l.personal).union(l.impersonal).union(l.banking).union(l.service).union(l.filler).union(l.currency)
+	used = used.union(v.clues.own)
 	for _, r := range v.shapes.rules {
 		for _, st := range r.steps {
 			used = used.union(st.class)

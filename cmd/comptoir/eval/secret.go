@@ -130,13 +130,11 @@ func reveal(text string) string {
 func (s secrets) scrub(name, text string) string {
 	const marker = "[REDACTED "
 	plain := reveal(text)
-	screened := plain
-	if strings.ContainsFunc(plain, unicode.IsNumber) {
-		if name == "" {
-			screened = screen.Redact(plain).String()
-		} else {
-			screened = new(screen.Report).ScreenField(name, plain).String()
-		}
+	var screened string
+	if name == "" {
+		screened = screen.Redact(plain).String()
+	} else {
+		screened = new(screen.Report).ScreenField(name, plain).String()
 	}
 	if masked := s.mask(screened); masked != screened || strings.Count(screened, marker) > strings.Count(plain, marker) {
 		return masked

@@ -1,0 +1,98 @@
+package screen
+
+import "strings"
+
+// shortCodeAt returns the PIN or the card's security code at token i.
+func (s *scanner) shortCodeAt(c clue, i int) finding {
+	const longestSolid, longestCode = 8, 12
+	if !s.digitsAt(i) || len(s.textOf(s.tokens[i])) > longestSolid || strings.Contains(s.gap(i), "$") {
+		return finding{}
+	}
+	last, digits := i, len(s.textOf(s.tokens[i]))
+	// A code is often read out in groups of one size: 482 913, or 4 8 2 1.
+	for size := digits; digits+size <= longestCode && s.continuesCode(last+1, size); last++ {
+		digits += size
+	}
+	mayBeYear := c.tie == byNothing && last == i && isRecentYear(s.textOf(s.tokens[i]))
+	if mayBeYear || !s.endsNumber(last) {
+		return finding{}
+	}
+	at := span{s.tokens[i].start, s.tokens[last].end}
+	switch {
+	case (digits == 3 || digits == 4) && s.namesCardCode(c, digits):
+		return finding{at, card}
+	case digits >= 4 && s.namesPIN(c, i, last):
+		return finding{at, secret}
+	}
+	return finding{}
+}
+
+// letteredCodeAt returns a code such as the 4589B of "door code 4589B". After "PIN"
+// or "security code" that would more likely be a part or a standard.
+func (s *scanner) letteredCodeAt(c clue, i int) finding {
+	if !c.is(s.clues.pin) || c.is(s.clues.ambiguous.union(s.clues.cardCode)) || s.glued(i) || s.isMeasure(i) {
+		return finding{}
+	}
+	g := s.groupAt(i)
+	if g.size < 4 || g.size > 8 || g.digits < 2 || g.digits == g.size || !s.endsNumber(g.last) {
+		return finding{}
+	}
+	return finding{span{s.tokens[i].start, s.tokens[g.last].end}, secret}
+}
+
+// namesCardCode asks for a card nearby where the label could mean something else,
+// as "security code" can before four digits.
+func (s *scanner) namesCardCode(c clue, digits int) bool {
+	if !c.is(s.clues.cardCode) {
+		return false
+	}
+	inDoubt := c.is(s.clues.ambiguous) || digits == 4 && c.is(s.clues.pin)
+	return !inDoubt || s.cardNear(c) != noCard
+}
+
+// namesPIN reports whether the label makes a secret of the digits in tokens first to last.
+func (s *scanner) namesPIN(c clue, first, last int) bool {
+	ambiguous := c.is(s.clues.ambiguous)
+	goesOn := last+1 < len(s.tokens)
+	switch {
+	case c.inName && c.tie < byVerb:
+		return false // "hinge pin 1234"
+	case ambiguous && (s.gap(first) == "-" || s.glued(first)):
+		return false // PIN-4030 is a product's reference.
+	case goesOn && strings.Contains(s.gap(first), afterName):
+		return false // The category "Pin" says nothing of "1000 lapel pins".
+	case goesOn && c.tie == byNothing && s.gap(last+1) == " " && s.isNameInCapitals(last+1):
+		return false // "OTP 2000 ADAPTER"
+	}
+	return c.is(s.clues.pin) || c.is(s.clues.password) && (!ambiguous || c.tie != byNothing)
+}
+
+// isNameInCapitals reports a word in capitals that the vocabulary does not know.
+func (s *scanner) isNameInCapitals(i int) bool {
+	text := s.textOf(s.tokens[i])
+	return s.tokens[i].word == 0 && isUpper(text[0]) && !hasLower(text)
+}
+
+func (s *scanner) continuesCode(i, size int) bool {
+	return s.digitsAt(i) && len(s.textOf(s.tokens[i])) == size && (s.gap(i) == " " || s.gap(i) == "-") &&
+		!isRecentYear(s.textOf(s.tokens[i])) && !s.isAmount(i)
+}
+
+// endsNumber reports whether the digits at token i are not the start of
+// something longer: a reference, a date, an amount or a size.
+func (s *scanner) endsNumber(i int) bool {
+	if i+1 == len(s.tokens) {
+		return true
+	}
+	gap := s.gap(i + 1)
+	switch {
+	case s.glued(i + 1):
+		return false
+	case len(gap) == 1 && strings.Contains("-./_,:", gap) && s.digitsAt(i+1), gap == "-":
+		return false
+	}
+	return gap != " " || !s.is(i+1, s.clues.unit) || s.is(i+1, s.clues.label)
+}
+
+// isRecentYear covers the years that expenses speak of.
+func isRecentYear(digits string) bool { return isYear(digits) && digits >= "2010" && digits < "2040" }
