@@ -72,27 +72,57 @@ func (s *scanner) readsAsSentence(pieces []token) bool {
 // appendSegments cuts a run of letters into known words, preferring long ones.
 // A run that cannot be cut is appended as it is.
 func (s *scanner) appendSegments(out []token, run token, needed coverage) []token {
-	type cut struct {
-		score, from int32
-		word        term
-	}
+	// These arrays keep a run of ordinary length off the heap.
 	var shortOffsets [32]int32
-	var shortCuts [33]cut
-	offsets := shortOffsets[:0]
+	var shortReadings [33]reading
+
+	offsets := shortOffsets[:0] // where each letter is in the text
 	for at := run.start; at < run.end; at++ {
 		if c := s.text[at]; isLetter(c) || isDigit(c) || isLeetSign(s.text, int(at)) {
 			offsets = append(offsets, at)
 		}
 	}
 	n := int32(len(offsets))
-	best := slices.Grow(shortCuts[:0], len(offsets)+1)[:n+1] // the best reading of the first i letters
+	best := slices.Grow(shortReadings[:0], len(offsets)+1)[:n+1]
+	s.findReadings(best, offsets, needed)
+	// Short words turn up by chance in any identifier.
+	if best[n].score <= 2*n {
+		return append(out, run)
+	}
+
+	// The words are found from the last to the first, and unknown letters are joined.
+	first := len(out)
+	for j := n; j > 0; j = best[j].from {
+		t := token{span: span{offsets[best[j].from], offsets[j-1] + 1}, word: best[j].word}
+		last := len(out) - 1
+		if t.word == 0 && last >= first && out[last].word == 0 {
+			out[last].start = t.start
+		} else {
+			out = append(out, t)
+		}
+	}
+	slices.Reverse(out[first:])
+	return out
+}
+
+// reading is a way to cut the first letters of a run into words.
+type reading struct {
+	score int32 // zero if there is no way
+	from  int32 // the letter at which its last word starts
+	word  term  // that word, or zero for an unknown letter
+}
+
+// findReadings sets best[i] to the best reading of the first i letters. A word
+// scores the square of its length, so that one long word beats two short ones.
+func (s *scanner) findReadings(best []reading, offsets []int32, needed coverage) {
+	n := int32(len(offsets))
 	best[0].score = 1
 	for i := range n {
 		if best[i].score == 0 {
 			continue
 		}
 		if needed == anyLetters && best[i].score > best[i+1].score {
-			best[i+1] = cut{best[i].score, i, 0}
+			best[i+1] = reading{score: best[i].score, from: i}
 		}
 		k := emptyKey
 		for j := i + 1; j <= min(n, i+longestWord); j++ {
@@ -102,23 +132,8 @@ func (s *scanner) appendSegments(out []token, run token, needed coverage) []toke
 				continue
 			}
 			if word := s.find(k); s.entries[word].languages != 0 {
-				best[j] = cut{score, i, word}
+				best[j] = reading{score: score, from: i, word: word}
 			}
 		}
 	}
-	// Short words turn up by chance in any identifier.
-	if best[n].score <= 2*n {
-		return append(out, run)
-	}
-	first := len(out)
-	for j := n; j > 0; j = best[j].from {
-		t := token{span: span{offsets[best[j].from], offsets[j-1] + 1}, word: best[j].word}
-		if last := len(out) - 1; t.word == 0 && last >= first && out[last].word == 0 {
-			out[last].start = t.start
-		} else {
-			out = append(out, t)
-		}
-	}
-	slices.Reverse(out[first:])
-	return out
 }

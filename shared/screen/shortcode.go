@@ -5,19 +5,21 @@ import "strings"
 // shortCodeAt returns the PIN or the card's security code at token i.
 func (s *scanner) shortCodeAt(c clue, i int) finding {
 	const longestSolid, longestCode = 8, 12
-	if !s.digitsAt(i) || len(s.textOf(s.tokens[i])) > longestSolid || strings.Contains(s.gap(i), "$") {
+	if !s.digitsAt(i) || len(s.textAt(i)) > longestSolid || strings.Contains(s.gap(i), "$") {
 		return finding{}
 	}
-	last, digits := i, len(s.textOf(s.tokens[i]))
+	groupSize := len(s.textAt(i))
+	last, digits := i, groupSize
 	// A code is often read out in groups of one size: 482 913, or 4 8 2 1.
-	for size := digits; digits+size <= longestCode && s.continuesCode(last+1, size); last++ {
-		digits += size
+	for digits+groupSize <= longestCode && s.continuesCode(last+1, groupSize) {
+		last++
+		digits += groupSize
 	}
-	mayBeYear := c.tie == byNothing && last == i && isRecentYear(s.textOf(s.tokens[i]))
+	mayBeYear := c.tie == byNothing && last == i && isRecentYear(s.textAt(i))
 	if mayBeYear || !s.endsNumber(last) {
 		return finding{}
 	}
-	at := span{s.tokens[i].start, s.tokens[last].end}
+	at := s.spanOf(i, last)
 	switch {
 	case (digits == 3 || digits == 4) && s.namesCardCode(c, digits):
 		return finding{at, card}
@@ -37,7 +39,7 @@ func (s *scanner) letteredCodeAt(c clue, i int) finding {
 	if g.size < 4 || g.size > 8 || g.digits < 2 || g.digits == g.size || !s.endsNumber(g.last) {
 		return finding{}
 	}
-	return finding{span{s.tokens[i].start, s.tokens[g.last].end}, secret}
+	return finding{s.spanOf(i, g.last), secret}
 }
 
 // namesCardCode asks for a card nearby where the label could mean something else,
@@ -69,13 +71,16 @@ func (s *scanner) namesPIN(c clue, first, last int) bool {
 
 // isNameInCapitals reports a word in capitals that the vocabulary does not know.
 func (s *scanner) isNameInCapitals(i int) bool {
-	text := s.textOf(s.tokens[i])
+	text := s.textAt(i)
 	return s.tokens[i].word == 0 && isUpper(text[0]) && !hasLower(text)
 }
 
+// continuesCode reports whether token i is another group of so many digits.
 func (s *scanner) continuesCode(i, size int) bool {
-	return s.digitsAt(i) && len(s.textOf(s.tokens[i])) == size && (s.gap(i) == " " || s.gap(i) == "-") &&
-		!isRecentYear(s.textOf(s.tokens[i])) && !s.isAmount(i)
+	if !s.hasDigits(i, size) || s.gap(i) != " " && s.gap(i) != "-" {
+		return false
+	}
+	return !isRecentYear(s.textAt(i)) && !s.isAmount(i)
 }
 
 // endsNumber reports whether the digits at token i are not the start of

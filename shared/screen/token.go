@@ -31,6 +31,13 @@ const (
 
 func (s *scanner) textOf(t token) string { return s.text[t.start:t.end] }
 
+func (s *scanner) textAt(i int) string { return s.textOf(s.tokens[i]) }
+
+// spanOf returns the text from token first to token last.
+func (s *scanner) spanOf(first, last int) span {
+	return span{s.tokens[first].start, s.tokens[last].end}
+}
+
 // gap returns the punctuation before token i, or after the last one.
 func (s *scanner) gap(i int) string {
 	start, end := int32(0), int32(len(s.text))

@@ -33,24 +33,27 @@ func dataLines(name string) iter.Seq2[string, string] {
 }
 
 // classSet is a set of word classes, each a section of the vocabulary files.
-// It is a struct because the compiler keeps those in registers, and arrays not.
-type classSet struct{ low, middle, high uint64 }
+// It is a struct because the compiler keeps one of up to four fields in registers,
+// and an array not.
+type classSet struct{ w0, w1, w2, w3 uint64 }
 
 func (a classSet) union(b classSet) classSet {
-	return classSet{a.low | b.low, a.middle | b.middle, a.high | b.high}
+	return classSet{a.w0 | b.w0, a.w1 | b.w1, a.w2 | b.w2, a.w3 | b.w3}
 }
 
-func (a classSet) meets(b classSet) bool { return a.low&b.low|a.middle&b.middle|a.high&b.high != 0 }
+func (a classSet) meets(b classSet) bool {
+	return a.w0&b.w0|a.w1&b.w1|a.w2&b.w2|a.w3&b.w3 != 0
+}
 
 // others returns every class that is not in the set.
-func (a classSet) others() classSet { return classSet{^a.low, ^a.middle, ^a.high} }
+func (a classSet) others() classSet { return classSet{^a.w0, ^a.w1, ^a.w2, ^a.w3} }
 
-const maxClasses = 3 * 64
+const maxClasses = 4 * 64
 
 // all yields the number of each class in the set.
 func (a classSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for n, rest := range [...]uint64{a.low, a.middle, a.high} {
+		for n, rest := range [...]uint64{a.w0, a.w1, a.w2, a.w3} {
 			for ; rest != 0; rest &= rest - 1 {
 				if !yield(n*64 + bits.TrailingZeros64(rest)) {
 					return
@@ -155,7 +158,9 @@ func (v *vocabulary) declare(name string) classSet {
 	class, known := v.classes[name]
 	if !known {
 		n := len(v.classes)
-		*[]*uint64{&class.low, &class.middle, &class.high}[n/64] = 1 << (n % 64)
+		var words [maxClasses / 64]uint64
+		words[n/64] = 1 << (n % 64)
+		class = classSet{words[0], words[1], words[2], words[3]}
 		v.classes[name] = class
 	}
 	return class
