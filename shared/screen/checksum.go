@@ -39,7 +39,16 @@ func isMajorCard(digits []byte) bool {
 // are a phone's IMEI, which passes Luhn too.
 func mayBeCard(digits []byte) bool {
 	prefix := string(digits[:2])
-	return prefix >= "22" && prefix <= "69" && (prefix != "35" || len(digits) != 15)
+	issued := prefix >= "22" && prefix <= "27" || prefix >= "30" && prefix <= "69"
+	return issued && (prefix != "35" || len(digits) != 15)
+}
+
+// startsLikeCard reports the first digit of a large network, or four digits in even
+// steps, as people make up 1234 and 1111. Receipt numbers start with anything.
+func startsLikeCard(digits []byte) bool {
+	step := func(i int) int { return (10 + int(digits[i+1]) - int(digits[i])) % 10 }
+	madeUp := step(0) == step(1) && step(1) == step(2)
+	return madeUp || digits[0] >= '3' && digits[0] <= '6' || isMajorCard(digits)
 }
 
 // isProductCode reports an EAN-13 or GTIN-14 by its check digit. Fourteen digits

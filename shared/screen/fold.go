@@ -147,7 +147,7 @@ func appendFolded(out []byte, r rune) []byte {
 		return utf8.AppendRune(out, unicode.ToLower(r))
 	case unicode.IsDigit(r):
 		return append(out, '0'+digitValue(r))
-	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+	case unicode.In(r, unicode.M, unicode.Cf):
 		return out
 	case unicode.Is(unicode.Pd, r):
 		return append(out, '-')
@@ -173,8 +173,10 @@ func digitValue(r rune) byte {
 	return byte((r - zero) % 10)
 }
 
-// isIdeograph covers the scripts written without spaces: Han and kana.
-func isIdeograph(r rune) bool { return r >= 0x3041 && r <= 0x30FA || r >= 0x3400 && r <= 0x9FFF }
+// isIdeograph covers the scripts written without spaces: Han, kana and Thai.
+func isIdeograph(r rune) bool {
+	return r >= 0x3041 && r <= 0x30FA || r >= 0x3400 && r <= 0x9FFF || r >= 0x0E01 && r <= 0x0E4E
+}
 
 var lookalikes = sync.OnceValue(func() map[rune]string {
 	table := make(map[rune]string, 400)

@@ -6,6 +6,7 @@ import "strings"
 type labelClasses struct {
 	ssn, itin, taxID, card, payment, iban, bank, account, passport, nir classSet
 	banking, service, item, reference, numberWord, filler, currency     classSet
+	likelyBank                                                          classSet
 
 	personal, impersonal classSet
 }
@@ -16,7 +17,7 @@ func newLabelClasses(v *vocabulary) labelClasses {
 		payment: v.class("payment"), iban: v.class("iban"), bank: v.class("bank"), account: v.class("account"),
 		passport: v.class("passport"), nir: v.class("nir"), banking: v.class("banking|bank|iban"),
 		service: v.class("service"), item: v.class("item"), reference: v.class("reference"), numberWord: v.class("numberword"),
-		filler: v.class("filler|numberword"), currency: v.class("currency"),
+		filler: v.class("filler|numberword"), currency: v.class("currency"), likelyBank: v.class("likelybank"),
 
 		personal:   v.class("ssn|itin|taxid|card|payment|iban|bank|account|passport|nir"),
 		impersonal: v.class("item|reference"),
@@ -116,7 +117,8 @@ func (s *scanner) labelAfter(last int) label {
 }
 
 // isBankAccount tells "wire it to account" from "Staples account": a bank is
-// mentioned nearby, or else no supplier is and no noun qualifies the word.
+// mentioned nearby, or else no supplier is and no noun qualifies the word. Before
+// a banker's term such as "A/c no", an unknown noun is taken for the bank's name.
 func (s *scanner) isBankAccount(j int) bool {
 	for k := max(0, j-labelReach); k < min(j+labelReach, len(s.tokens)); k++ {
 		if s.is(k, s.labels.banking) && !s.inMarker(k) {
@@ -128,7 +130,7 @@ func (s *scanner) isBankAccount(j int) bool {
 			return false
 		}
 	}
-	return j == 0 || s.gap(j) != " " || s.follows(j, s.labels.filler)
+	return j == 0 || s.gap(j) != " " || s.follows(j, s.labels.filler) || s.is(j, s.labels.likelyBank)
 }
 
 // inMarker reports whether token i is a word of a redaction marker, which must

@@ -190,7 +190,7 @@ func (s *scanner) judgeCard(r run, before label) (k kind, sure bool) {
 		return none, false
 	}
 	switch {
-	case printed && s.evenlySeparated(r),
+	case printed && s.evenlySeparated(r) && (startsLikeCard(r.digits) || before.is(l.payment.union(l.card))),
 		checks && inFours && (mayBeCard(r.digits) || before.is(l.payment.union(l.card))),
 		solid && len(r.digits) == 16 && (isMajorCard(r.digits) || before.is(l.payment)):
 		return card, false

@@ -51,11 +51,21 @@ func (s *scanner) findAll(name, text string) []finding {
 			found = append(found, finding{run, inside[0].kind})
 		}
 	}
-	// Of two findings in one place, the longer names the kind, or else the first.
-	slices.SortStableFunc(found, func(a, b finding) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
-	})
+	slices.SortStableFunc(found, compareFindings)
 	return found
+}
+
+// compareFindings orders findings by position. Of two in one place the first names
+// the kind, so the longer goes first, and a card last: "Aadhaar card" says "card"
+// too, but its own label says more.
+func compareFindings(a, b finding) int {
+	rank := func(f finding) int {
+		if f.kind == card {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(rank(a), rank(b)))
 }
 
 // findWritten returns what is written out in text, with name as the words before it.

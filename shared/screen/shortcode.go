@@ -21,7 +21,7 @@ func (s *scanner) shortCodeAt(c clue, i int) finding {
 	}
 	at := s.spanOf(i, last)
 	switch {
-	case (digits == 3 || digits == 4) && s.namesCardCode(c, digits):
+	case (digits == 3 || digits == 4) && s.namesCardCode(c, last, digits):
 		return finding{at, card}
 	case digits >= 4 && s.namesPIN(c, i, last):
 		return finding{at, secret}
@@ -44,12 +44,12 @@ func (s *scanner) letteredCodeAt(c clue, i int) finding {
 
 // namesCardCode asks for a card nearby where the label could mean something else,
 // as "security code" can before four digits.
-func (s *scanner) namesCardCode(c clue, digits int) bool {
+func (s *scanner) namesCardCode(c clue, last, digits int) bool {
 	if !c.is(s.clues.cardCode) {
 		return false
 	}
 	inDoubt := c.is(s.clues.ambiguous) || digits == 4 && c.is(s.clues.pin)
-	return !inDoubt || s.cardNear(c) != noCard
+	return !inDoubt || s.cardNear(c, last) != noCard
 }
 
 // namesPIN reports whether the label makes a secret of the digits in tokens first to last.
@@ -63,16 +63,32 @@ func (s *scanner) namesPIN(c clue, first, last int) bool {
 		return false // PIN-4030 is a product's reference.
 	case goesOn && strings.Contains(s.gap(first), afterName):
 		return false // The category "Pin" says nothing of "1000 lapel pins".
-	case goesOn && c.tie == byNothing && s.gap(last+1) == " " && s.isNameInCapitals(last+1):
-		return false // "OTP 2000 ADAPTER"
+	case c.tie == byNothing && !s.follows(c.first, s.clues.holder) && s.goodsFollow(last):
+		return false // "PIN 3310 CLEVIS", "OTP 2000 ADAPTER"
 	}
 	return c.is(s.clues.pin) || c.is(s.clues.password) && (!ambiguous || c.tie != byNothing)
 }
 
+// goodsFollow reports whether the name of a part goes on after token last.
+func (s *scanner) goodsFollow(last int) bool {
+	if !s.runsOn(last) {
+		return false
+	}
+	next := last + 1
+	if s.isNameInCapitals(next) || s.is(next, s.clues.hardware) {
+		return true
+	}
+	return s.runsOn(next) && !s.is(next, s.clues.aside) && s.is(next+1, s.clues.hardware)
+}
+
 // isNameInCapitals reports a word in capitals that the vocabulary does not know.
 func (s *scanner) isNameInCapitals(i int) bool {
-	text := s.textAt(i)
-	return s.tokens[i].word == 0 && isUpper(text[0]) && !hasLower(text)
+	return isUpper(s.textAt(i)[0]) && s.inCapitals(i) && !s.isKnown(i)
+}
+
+// isKnown reports whether token i is in a language's file, or in any class.
+func (s *scanner) isKnown(i int) bool {
+	return s.entries[s.tokens[i].word].languages != 0 || s.classesAt(i) != classSet{}
 }
 
 // continuesCode reports whether token i is another group of so many digits.

@@ -116,7 +116,7 @@ type vocabulary struct {
 var loadedVocabulary = sync.OnceValue(loadVocabulary)
 
 func loadVocabulary() *vocabulary {
-	const expectedTerms = 11000
+	const expectedTerms = 14000
 	v := &vocabulary{
 		classes:   make(map[string]classSet, maxClasses),
 		entries:   make([]entry, 1, expectedTerms),

@@ -11,7 +11,7 @@ func TestEveryClassIsUsed(t *testing.T) {
 	v := loadedVocabulary()
 	l := v.labels
 	used := v.anyText.union(v.lead).union(v.plain).union(v.goods).union(v.pointed).union(l.personal).union(l.impersonal).union(l.banking).union(l.service).union(l.filler).union(l.currency)
-	used = used.union(v.clues.own)
+	used = used.union(v.clues.own).union(l.likelyBank)
 	for _, r := range v.shapes.rules {
 		for _, st := range r.steps {
 			used = used.union(st.class)
