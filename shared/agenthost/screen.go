@@ -4,21 +4,29 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/comptoir/shared/screen"
 )
 
-// shortestPersonalNumber is the least number with as many digits as an SSN.
-const shortestPersonalNumber = 1e8
+const (
+	// smallestCode has as many digits as a card's security code, the shortest secret.
+	smallestCode = 100
+	// smallestPersonalNumber has as many digits as an SSN.
+	smallestPersonalNumber = 1e8
+)
 
-// screener redacts the personal numbers in one caller's JSON values.
+// measures end the names of members that hold a count or a sum of money.
+var measures = []string{"quantity", "qty", "count", "amount", "price", "total", "cost", "fee", "balance", "limit", "savings", "cents"}
+
+// screener redacts the personal numbers and secrets in one caller's JSON values.
 type screener struct {
 	caller string
 	// fields are those that may be left as sent.
 	fields []Field
 }
 
-// redact screens every name, string and long number in a decoded JSON value. path
+// redact screens every name, string and number in a decoded JSON value. path
 // names the members that lead to it. The last name is evidence of what the value
 // holds, as in {"ssn": "078051120"}.
 func (s screener) redact(path []string, value any) any {
@@ -51,16 +59,19 @@ func (s screener) isDeclared(path []string, value string) bool {
 }
 
 func redactField(path []string, value string) string {
-	name := ""
-	if len(path) > 0 {
-		name = path[len(path)-1]
+	return new(screen.Report).ScreenField(lastName(path), value).String()
+}
+
+func lastName(path []string) string {
+	if len(path) == 0 {
+		return ""
 	}
-	return new(screen.Report).ScreenField(name, value).String()
+	return path[len(path)-1]
 }
 
 // redactNumber returns the number, or a string if it had to be redacted.
 func redactNumber(path []string, number float64) any {
-	if math.Abs(number) < shortestPersonalNumber {
+	if math.Abs(number) < smallestPersonalNumber && !mayBeCode(lastName(path), number) {
 		return number
 	}
 	digits := strconv.FormatFloat(number, 'f', -1, 64)
@@ -68,4 +79,16 @@ func redactNumber(path []string, number float64) any {
 		return screened
 	}
 	return number
+}
+
+// mayBeCode reports whether a short number could be a PIN or the like. Only its name
+// can make it one, and a name such as "passport_fee" must not.
+func mayBeCode(name string, number float64) bool {
+	if number < smallestCode || number != math.Trunc(number) {
+		return false
+	}
+	name = strings.ToLower(name)
+	isMeasure := slices.ContainsFunc(measures, func(measure string) bool { return strings.HasSuffix(name, measure) })
+	// "Account" ends in "count" by chance.
+	return !isMeasure || strings.HasSuffix(name, "account")
 }
