@@ -9,6 +9,7 @@ import (
 
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -78,6 +79,35 @@ func TestARedeliveryIsKnownWhateverHasChanged(t *testing.T) {
 		}
 		if got := len(o.list(report.Filter{})); got != want {
 			t.Errorf("%s: with another message there are %d records, want %d", name, got, want)
+		}
+	}
+}
+
+// The first release redacted none of these, so it stored them, and made its ids, as sent.
+func TestARedeliveryIsKnownThoughItsSecretIsNowRedacted(t *testing.T) {
+	t.Parallel()
+	for _, description := range []string{
+		"Router for the branch, password Blue$ky77",
+		"Safe, passphrase: blue moon rising",
+		"Flight for Sam, born 3rd of March 1984",
+		"Background check, NI number QQ 12 34 56 C",
+		"Visa, DOB 04/03/1984, PESEL 84030412345, PIN 4821",
+	} {
+		if !screen.Redact(description).HasMarker() {
+			t.Fatalf("%q is not redacted now", description)
+		}
+		o := approvedInFormat1(t, alice, description)
+		stored := o.list(report.Filter{})[0]
+		sent := message{ID: "1", Data: lunch(with{"description": description})}
+		result, err := o.Submit(t.Context(), sent.submission())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result.New || result.Expense.ID != stored.ID || result.Expense.Status != expense.Approved {
+			t.Errorf("%q was %s, and is now %s, %s", description, stored.ID, result.Expense.ID, result.Expense.Status)
+		}
+		if got := len(o.list(report.Filter{})); got != 1 {
+			t.Errorf("%q has %d records", description, got)
 		}
 	}
 }
