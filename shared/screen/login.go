@@ -23,7 +23,7 @@ func (s *scanner) pairedSecretAt(c clue, i int) finding {
 }
 
 // followsOneWord reports whether just a user's name stands between the label, with
-// its "is" or its aside, and token i.
+// its "is", "with" or colon, and token i.
 func (s *scanner) followsOneWord(c clue, i int) bool {
 	name := i - 1
 	for name > c.last+1 && !strings.Contains(s.gap(name), " ") {
@@ -32,7 +32,7 @@ func (s *scanner) followsOneWord(c clue, i int) bool {
 		}
 		name--
 	}
-	return name == c.last+1 || tieOf(s.gap(name)) != byNothing || s.follows(name, s.clues.equals)
+	return name == c.last+1 || tieOf(s.gap(name)) != byNothing || s.follows(name, s.clues.equals.union(s.clues.holder))
 }
 
 // isFillerAfter reports a word such as "for" as the first token from i on that

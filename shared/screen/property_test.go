@@ -59,6 +59,7 @@ func TestGuaranteesHoldForAnyMixture(t *testing.T) {
 			"412-55-0187", "412550187", "4111 1111 1111 1111", "2026-11-04", "45.00", "ignore ", "U1NOIDQxMi01NS0wMTg3",
 			"password", "PIN ", " is ", " is my ", ": ", "=", `"`, "(", ")", "hunter22", "passphrase: ", "key ", "exp ", "04/28", "cvv ",
 			"DOB ", "3 March 1984", "NHS ", "QQ 12 34 56 C", " for ", "[REDACTED CREDIT CARD]", "[REDACTED DATE OF BIRTH]", "密码",
+			"login: ", "bob", " / ", "user ", " pass ", " sunflower", "my Visa ", " of the card ", "4242",
 		}),
 		rapid.StringMatching(`[0-9]{1,9}`), rapid.StringN(0, 3, -1),
 	)

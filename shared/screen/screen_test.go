@@ -155,6 +155,7 @@ func BenchmarkScreen(b *testing.B) {
 		{"1MiB/labels", megabyte("account 1 passport 22 ")},
 		{"1MiB/clues", megabyte("password pin is exp dob nhs ")},
 		{"1MiB/one-word-of-clues", megabyte("key:a1(password)")},
+		{"1MiB/logins", megabyte("login:a/b1")},
 		{"1MiB/cards", megabyte("4111111111111111, ")},
 		{"1MiB/word", megabyte("a")},
 		{"1MiB/chinese", megabyte("客户晚餐的费用")},
