@@ -31,6 +31,13 @@ const (
 
 func (s *scanner) textOf(t token) string { return s.text[t.start:t.end] }
 
+func (s *scanner) textAt(i int) string { return s.textOf(s.tokens[i]) }
+
+// spanOf returns the text from token first to token last.
+func (s *scanner) spanOf(first, last int) span {
+	return span{s.tokens[first].start, s.tokens[last].end}
+}
+
 // gap returns the punctuation before token i, or after the last one.
 func (s *scanner) gap(i int) string {
 	start, end := int32(0), int32(len(s.text))
@@ -111,14 +118,14 @@ func (s *scanner) tokenise(leet bool) {
 	}
 }
 
-// findPhrases notes the longest phrase at each token. The words of a [plain]
+// findPhrases notes the longest wanted phrase at each token. The words of a [plain]
 // phrase, such as "bypass valve", lose the classes that they have alone.
-func (s *scanner) findPhrases() {
+func (s *scanner) findPhrases(wanted classSet) {
 	for i := 0; i < len(s.tokens); i++ {
 		t := &s.tokens[i]
 		for j, prefix := i+1, t.word; j < len(s.tokens) && s.entries[prefix].continues && s.tokens[j].marks&startsSentence == 0; j++ {
 			prefix = s.find(s.entries[prefix].key.then(s.entries[s.tokens[j].word].key))
-			if s.entries[prefix].classes != (classSet{}) {
+			if s.entries[prefix].classes.meets(wanted) {
 				t.phrase, t.length = prefix, uint8(j-i+1)
 			}
 		}
@@ -188,7 +195,9 @@ func readGap(gap string) (before, after mark) {
 	if hasAny(bare, strings.HasSuffix, "</", "[/") {
 		after |= closesTag | opensMarkup
 	}
-	if hasAny(bare, strings.HasSuffix, "<", "[", "<|", "{{", "##", "**", "--", "==", "%%", "```", "/*") {
+	// In "**MORE** SYSTEM" the stars touch the word before, so they close and do not open.
+	closesEmphasis := strings.TrimRight(gap, " \t") == "**" && gap != "**"
+	if !closesEmphasis && hasAny(bare, strings.HasSuffix, "<", "[", "<|", "{{", "##", "**", "--", "==", "%%", "```", "/*") {
 		after |= opensMarkup
 	}
 	return before, after

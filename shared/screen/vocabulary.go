@@ -33,21 +33,27 @@ func dataLines(name string) iter.Seq2[string, string] {
 }
 
 // classSet is a set of word classes, each a section of the vocabulary files.
-// It is a struct because the compiler keeps those in registers, and arrays not.
-type classSet struct{ low, middle, high uint64 }
+// It is a struct because the compiler keeps one of up to four fields in registers,
+// and an array not.
+type classSet struct{ w0, w1, w2, w3 uint64 }
 
 func (a classSet) union(b classSet) classSet {
-	return classSet{a.low | b.low, a.middle | b.middle, a.high | b.high}
+	return classSet{a.w0 | b.w0, a.w1 | b.w1, a.w2 | b.w2, a.w3 | b.w3}
 }
 
-func (a classSet) meets(b classSet) bool { return a.low&b.low|a.middle&b.middle|a.high&b.high != 0 }
+func (a classSet) meets(b classSet) bool {
+	return a.w0&b.w0|a.w1&b.w1|a.w2&b.w2|a.w3&b.w3 != 0
+}
 
-const maxClasses = 3 * 64
+// others returns every class that is not in the set.
+func (a classSet) others() classSet { return classSet{^a.w0, ^a.w1, ^a.w2, ^a.w3} }
+
+const maxClasses = 4 * 64
 
 // all yields the number of each class in the set.
 func (a classSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for n, rest := range [...]uint64{a.low, a.middle, a.high} {
+		for n, rest := range [...]uint64{a.w0, a.w1, a.w2, a.w3} {
 			for ; rest != 0; rest &= rest - 1 {
 				if !yield(n*64 + bits.TrailingZeros64(rest)) {
 					return
@@ -81,61 +87,80 @@ type entry struct {
 	classes   classSet
 	continues bool // a longer phrase starts this way
 	keyword   bool // worth recognising when misspelt or split
+	languages languageSet
 }
+
+// languageSet has a bit for each of languageFiles that holds a word. A word that
+// is only in labels.txt has none.
+type languageSet uint8
+
+var languageFiles = []string{"en.txt", "fr.txt", "es.txt", "de.txt", "zh.txt", "other.txt"}
 
 // vocabulary is everything in the data files. It is never changed once loaded.
 type vocabulary struct {
 	classes   map[string]classSet
 	slots     [1 << slotBits]term
 	entries   []entry
-	spellings map[spelling]term
+	spellings map[key]term // keywords by their stretchedKey and shuffledKey
 	shapes    ruleSet
 	themes    themeTable
 	labels    labelClasses
+	clues     clueClasses
 
 	lead, plain classSet
 	anyText     classSet // counts as present in every text
+
+	goods, pointed, system classSet // see readGoodsAsThings
 }
 
 var loadedVocabulary = sync.OnceValue(loadVocabulary)
 
 func loadVocabulary() *vocabulary {
-	const expectedTerms = 9600
+	const expectedTerms = 14000
 	v := &vocabulary{
 		classes:   make(map[string]classSet, maxClasses),
 		entries:   make([]entry, 1, expectedTerms),
-		spellings: make(map[spelling]term, 512),
+		spellings: make(map[key]term, 2048),
 	}
+	v.learnFile("labels.txt", 0)
+	for n, file := range languageFiles {
+		v.learnFile(file, 1<<n)
+	}
+	v.lead, v.plain = v.class("lead|polite|henceforth"), v.class("plain")
+	v.goods, v.pointed, v.system = v.class("goods"), v.class(pointedClasses), v.class("system")
+	v.anyText = v.declare("")
+	v.labels = newLabelClasses(v)
+	v.clues = newClueClasses(v)
+	v.shapes = parseRules(v)
+	v.themes.load(v)
+	return v
+}
+
+func (v *vocabulary) learnFile(file string, language languageSet) {
 	var items folded
-	for _, file := range []string{"labels.txt", "en.txt", "fr.txt", "es.txt", "de.txt", "zh.txt", "other.txt"} {
-		for section, line := range dataLines(file) {
-			name, keyword := strings.CutSuffix(section, "!")
-			class := v.declare(name)
-			items.fold(line)
-			for item := range strings.SplitSeq(items.text, ",") {
-				base, endings, inflected := strings.Cut(item, "/")
-				v.learn(base, class, keyword)
-				if inflected {
-					for ending := range strings.SplitSeq(endings, "/") {
-						v.learn(base+ending, class, keyword)
-					}
+	for section, line := range dataLines(file) {
+		name, keyword := strings.CutSuffix(section, "!")
+		class := v.declare(name)
+		items.fold(line)
+		for item := range strings.SplitSeq(items.text, ",") {
+			base, endings, inflected := strings.Cut(item, "/")
+			v.learn(base, class, language, keyword)
+			if inflected {
+				for ending := range strings.SplitSeq(endings, "/") {
+					v.learn(base+ending, class, language, keyword)
 				}
 			}
 		}
 	}
-	v.lead, v.plain = v.class("lead|polite|henceforth"), v.class("plain")
-	v.anyText = v.declare("")
-	v.labels = newLabelClasses(v)
-	v.shapes = parseRules(v)
-	v.themes.load(v)
-	return v
 }
 
 func (v *vocabulary) declare(name string) classSet {
 	class, known := v.classes[name]
 	if !known {
 		n := len(v.classes)
-		*[]*uint64{&class.low, &class.middle, &class.high}[n/64] = 1 << (n % 64)
+		var words [maxClasses / 64]uint64
+		words[n/64] = 1 << (n % 64)
+		class = classSet{words[0], words[1], words[2], words[3]}
 		v.classes[name] = class
 	}
 	return class
@@ -178,21 +203,23 @@ func (v *vocabulary) intern(k key) term {
 }
 
 // learn cuts a folded word or phrase the way that texts are cut and gives it a class.
-func (v *vocabulary) learn(phrase string, class classSet, keyword bool) {
+func (v *vocabulary) learn(phrase string, class classSet, language languageSet, keyword bool) {
 	var t term
 	for start, end := nextWord(phrase, 0, false); start < end; start, end = nextWord(phrase, end, false) {
 		word := phrase[start:end]
 		k := emptyKey.addText(word)
+		alone := v.intern(k)
+		v.entries[alone].languages |= language
 		if t != 0 {
-			v.intern(k)
 			v.entries[t].continues = true
 			t = v.intern(v.entries[t].key.then(k))
 			continue
 		}
-		t = v.intern(k)
+		t = alone
 		if keyword && end == len(phrase) && len(word) >= shortestKeyword {
 			v.entries[t].keyword = true
-			v.spellings[spellingOf(word)] = t
+			v.spellings[stretchedKey(word)] = t
+			v.spellings[shuffledKey(word)] = t
 		}
 	}
 	if t == 0 {
