@@ -10,7 +10,7 @@ import (
 
 var symbols = map[string]string{
 	"$": "$", "US$": "USD", "$US": "USD", "C$": "CAD", "CA$": "CAD", "$CA": "CAD", "A$": "AUD", "AU$": "AUD",
-	"NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "€": "EUR", "EURO": "EUR", "EUROS": "EUR",
+	"NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "€": "EUR", "EURO": "EUR", "EUROS": "EUR", "EUROA": "EUR",
 	"£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW",
 	"ZŁ": "PLN", "KČ": "CZK", "₺": "TRY", "₽": "RUB", "₪": "ILS", "₴": "UAH", "₱": "PHP", "฿": "THB", "₫": "VND", "₦": "NGN",
 	"元": "CNY", "円": "JPY",

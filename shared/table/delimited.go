@@ -7,7 +7,9 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
+	"sync"
 )
 
 const separators = "\t;|,"
@@ -171,19 +173,20 @@ func (s *splitter) advance(length int) {
 	s.rest = s.rest[length:]
 }
 
-// readBrokenLine passes one line whose quoting is wrong. It returns the line's
-// fields only if its quotation marks may be inch marks, as in 2" pipe.
-func (s *splitter) readBrokenLine(mayBeInches bool) (record []string, err error) {
+// paddedQuote matches the spaces with which some exports follow a closing quotation mark.
+var paddedQuote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`" +([,;\t|]|$)`) })
+
+// readBrokenLine passes one line whose quoting is wrong. It returns the line's fields
+// only if they were padded, or if its quotation marks may be inch marks, as in 2" pipe.
+func (s *splitter) readBrokenLine(mayBeInches bool) ([]string, error) {
 	line, _, _ := bytes.Cut(s.rest, newline)
-	if mayBeInches {
-		lenient := s.open(line)
-		lenient.LazyQuotes = true
-		record, err = lenient.Read()
-	}
+	again := s.open(paddedQuote().ReplaceAll(line, []byte(`"$1`)))
+	again.LazyQuotes = mayBeInches
+	record, err := again.Read()
 	s.advance(min(len(line)+1, len(s.rest)))
 	s.reader = s.open(s.rest)
-	if !mayBeInches || err != nil {
-		return record, errQuote
+	if err != nil {
+		return nil, errQuote
 	}
 	return record, nil
 }

@@ -79,6 +79,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"joined files":            {"\ufeffitem,price\nA,1\n\ufeffITEM,price\nB,2\n", "2:A:1 4:B:2"},
 		"decomposed accent":       {"item,price\ne\u0301\u00a0x,1\n", "2:é x:1"},
 		"line break in a cell":    {"item,price\r\n\"A\r\nB\",1\r\n\r\nC,2\r\n", "2:A\nB:1 5:C:2"},
+		"padded quotes":           {"item,price\n\"A\" ,\"1\" \nB,2\n", "2:A:1 3:B:2"},
 		"inch marks":              {"item,price\n2\" pipe,1\n3\" pipe,2\n", "2:2\" pipe:1 3:3\" pipe:2"},
 		"unclosed quote":          {"item,price\n\"A,1\nB,2\n\"C\",3\n\"D", "2:bad 3:B:2 4:C:3 5:bad"},
 		"unquoted decimal comma":  {"item,price\nA,1,50\nB,2\n", "2:bad 3:B:2"},

@@ -171,13 +171,7 @@ func (r *rowReader) findTexts() table.Questions {
 		}
 	}
 	if r.needs(FieldDescription) && r.needs(FieldMerchant) {
-		texts := table.Where(t.Unread(), func(column *table.Column) bool {
-			return column.Some(table.WordContent) || column.Mostly(table.CodeContent) && strings.Contains(column.Values[0], " ")
-		})
-		table.MostTellingFirst(texts)
-		if len(texts) > 0 {
-			t.Assign(FieldDescription, texts[0])
-		}
+		t.Assign(FieldDescription, r.proseColumns()...)
 	}
 	var questions table.Questions
 	for _, field := range []string{FieldSubmitter, FieldCategory} {
@@ -190,6 +184,26 @@ func (r *rowReader) findTexts() table.Questions {
 		questions = append(questions, importing.AskForColumn(t, NoDescription, FieldDescription, "description or merchant"))
 	}
 	return questions
+}
+
+// proseColumns returns the columns that could describe a row, the fullest first. A
+// statement with no other text has its payees under "Reference".
+func (r *rowReader) proseColumns() []*table.Column {
+	columns := r.table.Unread()
+	if reference := r.table.Column(FieldReference); reference != nil && words().VagueReferences.Has(reference.Header) {
+		columns = append(columns, reference)
+	}
+	var prose []*table.Column
+	for _, column := range columns {
+		hasSpaces := column.Mostly(table.CodeContent) && strings.Contains(column.Values[0], " ")
+		if column.Some(table.WordContent) || hasSpaces {
+			found := *column
+			found.Match = table.ByCells
+			prose = append(prose, &found)
+		}
+	}
+	table.MostTellingFirst(prose)
+	return prose
 }
 
 // namesOnlyTheHolder holds for a column with one name, on more rows than one payee is

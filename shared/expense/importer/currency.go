@@ -68,7 +68,7 @@ func (r *rowReader) isOnlyCurrency(column *table.Column) bool {
 func (r *rowReader) convertedFrom(currency *table.Column) *table.Column {
 	amount := r.table.Column(FieldAmount)
 	for _, sum := range r.table.Unread() {
-		if !sum.Mostly(table.NumberContent) || currency.Match == table.ByUser {
+		if !sum.Mostly(table.NumberContent) {
 			continue
 		}
 		isForeign := words().Foreign.In(sum.Header)

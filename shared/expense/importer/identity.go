@@ -49,7 +49,9 @@ func (r *rowReader) otherTexts(row table.Row) string {
 	description := r.description(row)
 	letters := ""
 	for _, column := range r.descriptions {
-		if cell := row.Cell(column); !cell.Empty() && cell != description && column.Field == FieldDescription {
+		// A column with no header to say so may be a status, which changes between exports.
+		isHeaded := column != nil && column.Field == FieldDescription && column.Match != table.ByCells
+		if cell := row.Cell(column); isHeaded && cell != description {
 			letters += strings.Map(keepLetter, table.Key(cell.Text))
 		}
 	}

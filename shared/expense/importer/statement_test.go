@@ -80,6 +80,8 @@ func TestAStatementIsReadFromItsOwnEvidence(t *testing.T) {
 		"no header":              {"\nD;Café, thé;12,40\nD;Train;48,00", "12.40 48"},
 		"no header, a title":     {"Card 12\nsince,2026-05-01\ndr,2026-06-01,Cafe,12.00\nCR,2026-06-02,Shop,5.00\nTotal,,,7.00", "12 -5"},
 		"no header, a balance":   {"\nD,-12.00,Cafe,88.00\nD,-8.00,Rail,80.00\nD,-5.00,Tea,75.00", "12 8 5"},
+		"text in either column":  {"\nD,Cafe du coin,,12.00\nD,,Card fee,3.00", "12 3"},
+		"text as a reference":    {"Date,Reference,Amount\nD,Cafe 24,12.00", "12"},
 		"under a summary":        {"Credits;Debits\n0,00;12,40\nRelease date;Kind of thing;Sum\nD;Cafe;12,40", "12.40"},
 		"an unknown language":    {"Kivonat\nKelt;Közlemény;Érték\nD;Kávé;12,40", "12.40"},
 		"a value that is a date": {"Date;Value;Memo;Montant de l'écriture\nD;2026-06-02;Cafe;12,40", "12.40"},

@@ -2,19 +2,15 @@ package importer
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/shopspring/decimal"
-
-	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/table"
 )
 
-// This file settles, for a whole file, whether prices include tax and where the VAT
-// rate comes from. rate.go applies that to a row.
+// This file settles whether prices include tax. vat.go settles where the rate comes from.
 
 // findTaxBasis looks for a column that says, row by row, whether the price includes
 // tax: "TTC" or "HT", or a yes or a no under "Price includes VAT".
@@ -62,7 +58,8 @@ func (r *rowReader) includesTax(row table.Row) bool {
 	switch {
 	case text == "":
 		rate := row.Cell(r.vat.Column).Text
-		return len(rate) > len("5.5 %") && words().WithTax.In(rate)
+		// Some systems name a rate such as "20% TTC".
+		return strings.ContainsFunc(rate, unicode.IsLetter) && words().WithTax.In(rate)
 	case words().Yes.Has(text):
 		return !words().WithoutTax.In(basis.Header)
 	case words().No.Has(text):
@@ -81,127 +78,6 @@ func (r *rowReader) settleTax() table.Questions {
 	questions := r.tellAmountsFromRates()
 	r.usualRate = r.findUsualRate()
 	return slices.Concat(questions, r.askAboutTitles(), r.askAboutBothPrices(), r.askForRate())
-}
-
-// dropUnreadableVAT passes over a column that holds no rate at all, such as "taxable".
-func (r *rowReader) dropUnreadableVAT() {
-	column := r.vat.Column
-	if column == nil || column.Match == table.ByUser || column.Filled == 0 || column.Some(table.MoneyContent) {
-		return
-	}
-	if !slices.ContainsFunc(column.Values, isRate) {
-		r.table.Assign(FieldVAT)
-		r.vat = table.Numbers{}
-	}
-}
-
-// rateFlag is a column that says yes or no to one rate, as a till's "Tax - VAT (20%)" does.
-type rateFlag struct {
-	column *table.Column
-	rate   decimal.Decimal
-}
-
-func (r *rowReader) findRateFlags() {
-	if r.vat.Column != nil || r.options.Chose(FieldVAT) {
-		return
-	}
-	for _, column := range r.unread() {
-		percents := slices.Compact(percentInText().FindAllString(column.Header, -1))
-		if len(percents) != 1 || !words().Tax.In(column.Header) || !column.All(isYesOrNo) {
-			continue
-		}
-		if rate, err := ParseVATRate(percents[0]); err == nil {
-			named := *column
-			named.Field = FieldVAT
-			r.rateFlags = append(r.rateFlags, rateFlag{&named, rate})
-		}
-	}
-}
-
-func isYesOrNo(text string) bool { return words().Yes.Has(text) || words().No.Has(text) }
-
-func isRate(text string) bool {
-	_, err := ParseVATRate(text)
-	return err == nil
-}
-
-// sample returns the rows by which the file as a whole is judged.
-func (r *rowReader) sample() []table.Row {
-	const size = 500
-	return r.table.Rows[:min(len(r.table.Rows), size)]
-}
-
-// tellAmountsFromRates decides what a column headed only "VAT" holds. Beside a price of
-// 50.00, 10.00 is both a usual rate and the amount at another.
-func (r *rowReader) tellAmountsFromRates() table.Questions {
-	column := r.vat.Column
-	if column == nil || column.Match == table.ByUser || column.Some(table.PercentContent) ||
-		words().Rate.In(column.Header) || strings.Contains(column.Header, "%") {
-		return nil
-	}
-	// These count the rows that make sense only as a rate, only as an amount, and as either.
-	var asRate, asAmount, either int
-	impliedRates := map[float64]bool{}
-	for _, row := range r.sample() {
-		net, gross, vat := number(r.price, row), number(r.withTax, row), number(r.vat, row)
-		if vat == 0 || net+gross == 0 {
-			continue
-		}
-		rate, err := vatRate(r.vat.Read(row))
-		fitsRate := err == nil && (net == 0 || gross == 0 || fits(net, gross-net, rate.InexactFloat64()))
-		if net == 0 {
-			net = gross - vat
-		}
-		implied := nearestRate(net, vat)
-		fitsAmount := fits(net, vat, implied) && (gross == 0 || math.Abs(net+vat-gross) <= rounding)
-		switch {
-		case fitsRate && fitsAmount && implied != rate.InexactFloat64():
-			either++
-			impliedRates[implied] = true
-		case fitsRate && !fitsAmount:
-			asRate++
-		case fitsAmount && !fitsRate:
-			asAmount++
-		}
-	}
-	// Amounts are the likelier if they need fewer rates than the column has values.
-	likeAmounts := len(impliedRates) < len(column.Values) || len(column.Values) == 1 && column.Some(table.MoneyContent)
-	isFractions := column.All(func(text string) bool { return strings.HasPrefix(text, "0") && isRate(text) })
-	switch {
-	case asAmount > asRate:
-		r.table.Assign(FieldVATAmount, column)
-		r.table.Assign(FieldVAT)
-		r.vatAmount, r.vat = r.vat, table.Numbers{}
-	case either > 0 && asRate == 0 && likeAmounts && !isFractions:
-		return table.Questions{{
-			Doubt:   RatesOrAmounts,
-			Setting: table.SettingColumn,
-			Field:   FieldVAT,
-			Choices: table.ColumnChoices(column),
-			Message: fmt.Sprintf("column %s may hold rates of VAT or amounts of it", column),
-		}}
-	}
-	return nil
-}
-
-// findUsualRate returns the rate that applies to most of the file's value, where the
-// file gives the tax only as a sum. It settles a price too small to show its own.
-func (r *rowReader) findUsualRate() float64 {
-	if r.options.VATRate != nil {
-		return r.options.VATRate.InexactFloat64()
-	}
-	weights := map[float64]float64{}
-	usual := float64(StandardVAT)
-	for _, row := range r.sample() {
-		if net, tax, known := r.netAndTax(row); known {
-			rate := nearestRate(net, tax)
-			weights[rate] += net
-			if weights[rate] > weights[usual] {
-				usual = rate
-			}
-		}
-	}
-	return usual
 }
 
 // askAboutTitles asks if a title says that prices include tax, and the price does not say.
@@ -257,40 +133,4 @@ func (r *rowReader) askAboutBothPrices() table.Questions {
 		Choices: []table.Choice{{}},
 		Message: fmt.Sprintf(message, first.Line, r.withTax.Column, r.price.Column),
 	}}
-}
-
-// askForRate asks before the standard rate is assumed, if an unread column may say
-// otherwise, or if a price has tax that must be taken off.
-func (r *rowReader) askForRate() table.Questions {
-	hasRates := r.vat.Column != nil && r.vat.Column.Filled > 0 || r.rateFlags != nil
-	hasBothPrices := r.price.Column != nil && r.withTax.Column != nil
-	if r.options.VATRate != nil || hasRates || hasBothPrices || r.vatAmount.Column != nil {
-		return nil
-	}
-	if unread := table.Where(r.unread(), mayHoldRates); len(unread) > 0 && !r.options.Chose(FieldVAT) {
-		return table.Questions{importing.AskAboutUnread(FieldVAT, unread...)}
-	}
-	if r.price.Column == nil || slices.ContainsFunc(r.table.Rows, r.includesTax) {
-		return table.Questions{{
-			Doubt:   NoRateToRemove,
-			Setting: table.SettingDefault,
-			Field:   FieldVAT,
-			Message: fmt.Sprintf("the prices in column %s include tax, and the file gives no rate to take off", r.priceColumn()),
-		}}
-	}
-	return nil
-}
-
-func mayHoldRates(column *table.Column) bool {
-	if words().Tax.In(column.Header) {
-		return !words().NotRate.In(column.Header) && !column.All(words().StandardRate.Has)
-	}
-	// One or two cells of 20 are as likely to be anything else.
-	isTelling := column.Filled > 2 || column.Some(table.PercentContent) || words().Rate.In(column.Header)
-	return column.All(isRate) && !words().OtherNumbers.In(column.Header) &&
-		slices.ContainsFunc(column.Values, func(text string) bool {
-			rate, _ := ParseVATRate(text)
-			percent := rate.InexactFloat64()
-			return percent == 5.5 || percent == 2.1 || isTelling && slices.Contains(usualRates, percent) && percent >= 7
-		})
 }
