@@ -164,8 +164,8 @@ func judge(fields []Field, matched map[string][]*Column) map[string][]*Column {
 		return column.Match == ByWord && column.Mostly(field.Holds) && !taken[column.Index]
 	})
 	keep(func(field Field, column *Column) bool {
-		// "Valuta" heads a currency in Dutch, and a date in German.
-		isOtherThing := column.Mostly(DateContent) && !field.Required
+		// "Valuta" heads a currency in Dutch, and a date in German. "Paid in" may head currencies.
+		isOtherThing := column.Mostly(DateContent|CurrencyContent) && !field.Required
 		return column.Match == ByHeader && kept[field.Name] == nil && !taken[column.Index] && !isOtherThing
 	})
 	return kept

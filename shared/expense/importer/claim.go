@@ -74,7 +74,7 @@ func (r *rowReader) read(row table.Row, k kind) (*claim, importing.Reasons) {
 	c.date = date
 	r.readAmount(row, c, &reasons)
 	r.readTexts(row, c, &reasons)
-	readsAsIncoming := r.signs.untold && k.has(refund|income) && !r.isListOfClaims
+	readsAsIncoming := r.signs.untold && k.has(refund|income|payment) && !r.isListOfClaims
 	c.doubtful = c.amount.Value > 0 && (c.doubtful || k.has(repaying) || readsAsIncoming)
 	if c.reference == "" {
 		c.marks = r.marksOf(row)

@@ -23,7 +23,9 @@ func (r *rowReader) findCurrency() table.Questions {
 	if !r.needs(FieldCurrency) || r.options.Currency != "" || r.amountsNameCurrency() {
 		return nil
 	}
-	unread := table.Where(t.Unread(), func(column *table.Column) bool { return column.Mostly(table.CurrencyContent) })
+	// An account may be named after its currency.
+	unread := table.Where(append(t.Unread(), t.Candidates(FieldCard)...), func(column *table.Column) bool { return column.Mostly(table.CurrencyContent) })
+	slices.SortFunc(unread, func(a, b *table.Column) int { return a.Index - b.Index })
 	unread = slices.CompactFunc(unread, func(a, b *table.Column) bool { return !t.Differ(a, b) })
 	for _, column := range unread {
 		original := r.convertedFrom(column)

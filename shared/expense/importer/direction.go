@@ -185,8 +185,8 @@ func (r *rowReader) askAboutMarks() table.Questions {
 	return table.Questions{question}
 }
 
-// mayHoldMarks holds for a column of two unknown words, unless its header or the rest
-// of the file shows that they are about something else.
+// mayHoldMarks holds for a column of two unknown words, unless its header shows that
+// they are about something else, or the file is a list of claims.
 func (r *rowReader) mayHoldMarks(column *table.Column) bool {
 	if isHeadedDirection(column) && mayNameCards(column) {
 		return true
@@ -195,10 +195,8 @@ func (r *rowReader) mayHoldMarks(column *table.Column) bool {
 	if len(column.Values) != 2 || 2*column.Filled <= amount.Filled || !column.All(mayBeMark) {
 		return false
 	}
-	isShort := column.All(func(value string) bool { return utf8.RuneCountInString(value) <= 2 })
-	namesBoth := strings.Contains(column.Header, "/")
-	isUnknownLayout := amount.Match == table.ByCells || amount.Match == table.ByUser
-	return isShort || namesBoth || isUnknownLayout || isHeadedDirection(column) || r.isBankStatement
+	isKnown := words().Directions.Unrelated.In(column.Header) || words().Directions.Except.In(column.Header)
+	return isHeadedDirection(column) || !isKnown && !r.isListOfClaims
 }
 
 func mayBeMark(value string) bool {

@@ -217,10 +217,13 @@ func (r *rowReader) looksLikeBankStatement() bool {
 	})
 }
 
-// looksLikeListOfClaims reports whether the file says whose each row is, as no bank account's does.
+// looksLikeListOfClaims reports whether the file says whose each row is, or has a
+// header that only an expense tool uses.
 func (r *rowReader) looksLikeListOfClaims() bool {
 	submitter := r.table.Column(FieldSubmitter)
-	return submitter != nil && !words().Names.Has(submitter.Header) && !r.isBankStatement
+	namesPeople := submitter != nil && !words().Names.Has(submitter.Header)
+	isFromTool := slices.ContainsFunc(r.table.Header, func(cell table.Cell) bool { return words().ClaimHeaders.Has(cell.Text) })
+	return (namesPeople || isFromTool) && !r.isBankStatement
 }
 
 func (r *rowReader) askForSign(e evidence) table.Questions {

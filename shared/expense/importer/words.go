@@ -40,9 +40,10 @@ type vocabulary struct {
 	Symbols        map[string]table.List
 	Foreign        table.Phrases
 	BalanceHeaders table.Phrases `yaml:"balance_headers"`
+	ClaimHeaders   table.Phrases `yaml:"claim_headers"`
 	BankHeaders    table.Phrases `yaml:"bank_headers"`
 
-	Directions struct{ Headers, Except, Debit, Credit, Spent, Received, Either, Tender, Neutral table.Phrases }
+	Directions struct{ Headers, Except, Unrelated, Debit, Credit, Spent, Received, Either, Tender, Neutral table.Phrases }
 	Rows       struct{ Repaid, Repaying, Payment, Channel, Refund, Income, Balance table.Phrases }
 
 	StatusHeaders table.Phrases `yaml:"status_headers"`

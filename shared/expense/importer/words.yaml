@@ -167,6 +167,9 @@ bank_headers: >-
   iban, bic, sort code, value date, value dt, date val, date de valeur, date valeur, valutadatum, wertstellung, fecha valor,
   data valuta, *tegenrekening, *buchungstag, *verwendungszweck
 
+# Only an expense tool has these, and in its export spending is positive.
+claim_headers: reimbursable, billable, report id, report name, expense type, expense date, remboursable, refacturable
+
 # What a column's cells say about the way in which money went.
 directions:
   # Its header has one of these, and none of the exceptions.
@@ -176,6 +179,12 @@ directions:
   except: >-
     method, mode, moyen, means, tender, paid, card, carte, account, compte, payment type, type de paiement, merchant,
     fuel, vat, tax, status
+  # Under one of these, two unknown words are not asked about.
+  unrelated: >-
+    project, projet, department, dept, division, service, team, équipe, office, site, location, city, ville, country, pays,
+    client, customer, trip, report, tag, tags, class, centre, center, company, société, entity, name, nom, approver, manager,
+    category, catégorie, subcategory, remark, remarks, purchased by, owner, address, description, memo, comment, comments,
+    note, notes, details, purpose, libellé, commentaire
   # Sure marks. Those of one letter count only in a column that has nothing but marks.
   debit: >-
     debit, débit, debits, dr, db, dbit, deb, d, s, soll, af, debet, débito, debe, dare, out, outgoing, outflow, ausgang,

@@ -56,6 +56,7 @@ func TestAPriceInDoubtIsAskedAbout(t *testing.T) {
 		field, answer, want string
 	}{
 		{"ref;prix ttc\nA-1;11", importer.NoRateToRemove, table.SettingDefault, "vat", "10", ": 0 at 10, VAT 10"},
+		{"ref;prix ttc\nA-1;11", importer.NoRateToRemove, importer.SettingTax, "", "excluded", ": 0 at 11, VAT 20"},
 		{"Tarif TTC\nref;prix;tva\nA-1;11;10", importer.UnclearTax, importer.SettingTax, "", "included", ": 0 at 10, VAT 10"},
 		{"ref;prix ht;tva\nA-1;35;7\nB-1;50;10", importer.RatesOrAmounts, table.SettingColumn, "vat_amount", "3", ": 0 at 35, VAT 20"},
 		{"ref;prix ht;tva\nA-1;35;7\nB-1;50;10", importer.RatesOrAmounts, table.SettingColumn, "vat", "3", ": 0 at 35, VAT 7"},
@@ -66,6 +67,7 @@ func TestAPriceInDoubtIsAskedAbout(t *testing.T) {
 		{"ref;prix;Unité de prix\nA-1;10;kg", importer.UnclearUnits, importer.SettingPricePer, "", "1", ": 0 at 10,"},
 		{"Prix au cent\nref;prix\nA-1;10", importer.UnclearUnits, importer.SettingPricePer, "", "100", ": 0 at 0.1,"},
 		{"ref;nom;prix;UV\nA-1;Vis;10;le cent", table.UnreadColumn, table.SettingColumn, "price_per", "4", "Vis: 0 at 0.1,"},
+		{"sku,name,price,UOM\nA-1,Nut,10,C\nB-1,Saw,9,EA", table.UnreadColumn, table.SettingColumn, "price_per", "4", "Nut: 0 at 0.1,"},
 		{"sku,price,unit price\nA-1,5,20", table.TwoColumns, table.SettingColumn, "price", "2", ": 0 at 5,"},
 		{"ref;prix;stock\nA-1;6,50;5,000", table.AmbiguousNumber, table.SettingDecimalMark, "", "point", ": 5000 at 6.5,"},
 		{"Ships to the UK from £5\nref;prix\nA-1;6", importer.MayNotBeEuros, table.SettingColumn, "currency", "", ": 0 at 6,"},

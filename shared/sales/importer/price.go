@@ -44,6 +44,9 @@ func (r *rowReader) findPrices() table.Questions {
 	}
 	price := t.Column(FieldPrice)
 	switch {
+	case price == nil && r.options.Tax == TaxExcluded:
+		t.Assign(FieldPrice, t.Candidates(FieldPriceWithTax)...)
+		t.Assign(FieldPriceWithTax)
 	case price == nil || r.options.Tax == TaxExcluded:
 	case r.options.Tax == TaxIncluded, words().WithTax.In(price.Header) && !words().WithoutTax.In(price.Header):
 		t.Assign(FieldPriceWithTax, t.Candidates(FieldPrice)...)

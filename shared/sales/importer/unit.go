@@ -116,7 +116,8 @@ func (r *rowReader) askAboutUnits() table.Questions {
 		}
 	}
 	for _, column := range r.unread() {
-		if !column.Varied && slices.ContainsFunc(column.Values, isOnlySeveral) {
+		hasTradeMark := words().UnitHeaders.Has(column.Header) && slices.Contains(column.Values, "C")
+		if hasTradeMark || !column.Varied && slices.ContainsFunc(column.Values, isOnlySeveral) {
 			return table.Questions{importing.AskAboutUnread(FieldPricePer, column)}
 		}
 	}

@@ -45,8 +45,9 @@ type vocabulary struct {
 	StandardRate      table.Phrases `yaml:"standard_rate"`
 	OtherNumbers      table.Phrases `yaml:"other_numbers"`
 
-	Per      map[int64]table.Phrases
-	Measures table.Phrases
+	Per         map[int64]table.Phrases
+	UnitHeaders table.Phrases `yaml:"unit_headers"`
+	Measures    table.Phrases
 
 	Handles, Options table.Phrases
 	NoOption         table.Phrases `yaml:"no_option"`

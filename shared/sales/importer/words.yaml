@@ -156,6 +156,8 @@ per:
   12: la douzaine, per dozen
   100: le cent, au cent, par cent, per hundred, cent, hundred, hundert
   1000: le mille, au mille, par mille, per thousand, mille, thousand, tausend
+# Under one of these, "C" may be a hundred.
+unit_headers: unit, unité, uom, um, uv, unit of measure, unité de vente
 measures: kg, kgs, kilo, g, gr, tonne, lb, oz, l, litre, liter, ml, cl, m, mètre, meter, m2, m², m3, ft
 
 # A shop names a product on its first row only, and lists its variants under it, with the same handle.
