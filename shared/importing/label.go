@@ -2,7 +2,6 @@ package importing
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 
 	"example.com/comptoir/shared/table"
@@ -52,7 +51,11 @@ func HoldsWords(cell table.Cell) bool {
 	return cell.Content()&(table.WordContent|table.CodeContent) != 0
 }
 
-// LooksLikeHeading reports whether a row is a single cell of words.
+// LooksLikeHeading reports whether a row is a single cell of words, or a line such as "----".
 func LooksLikeHeading(row table.Row) bool {
-	return row.Filled() == 1 && slices.ContainsFunc(row.Cells, HoldsWords)
+	if row.Filled() != 1 {
+		return false
+	}
+	cell := row.Cells[len(row.Cells)-1]
+	return HoldsWords(cell) || cell.Kind == table.Text && cell.Content() == 0
 }

@@ -186,7 +186,7 @@ func (r *rowReader) askAboutMarks() table.Questions {
 }
 
 // mayHoldMarks holds for a column of two unknown words, unless its header shows that
-// they are about something else, or the file is a list of claims.
+// they are about something else. In a list of claims they must also look like marks.
 func (r *rowReader) mayHoldMarks(column *table.Column) bool {
 	if isHeadedDirection(column) && mayNameCards(column) {
 		return true
@@ -195,8 +195,10 @@ func (r *rowReader) mayHoldMarks(column *table.Column) bool {
 	if len(column.Values) != 2 || 2*column.Filled <= amount.Filled || !column.All(mayBeMark) {
 		return false
 	}
-	isKnown := words().Directions.Unrelated.In(column.Header) || words().Directions.Except.In(column.Header)
-	return isHeadedDirection(column) || !isKnown && !r.isListOfClaims
+	isShort := column.All(func(value string) bool { return utf8.RuneCountInString(value) <= 2 })
+	namesBoth := strings.Contains(column.Header, "/")
+	isUnrelated := words().Directions.Unrelated.In(column.Header) || words().Directions.Except.In(column.Header)
+	return isHeadedDirection(column) || !isUnrelated && (isShort || namesBoth || !r.isListOfClaims)
 }
 
 func mayBeMark(value string) bool {

@@ -94,6 +94,7 @@ func TestAStatementIsReadFromItsOwnEvidence(t *testing.T) {
 		"subtotals by currency": {plain + ",Currency\nD,Cafe,12,USD\nD,Bus,3,EUR\nD,Tea,4,USD\n,,16,USD\n,Total EUR,3,\n,,9,USD",
 			"12 3EUR[currency] 4 bad:7"},
 		"a subtotal with a remark": {plain + ",Checked\nD,Cafe,12,yes\nD,Bus,3,yes\n,,15,yes", "12 3"},
+		"a ruled line":             {plain + "\nD,Cafe,12\n------", "12"},
 		"a row of units":           {plain + "\n(day),(text),(USD)\nD,Cafe,12", "12"},
 		"totals of both columns":   {"Date,Memo,Debit,Credit\nD,Cafe,12,\nD,Shop,,5\n,,12,5", "12 -5"},
 	} {
