@@ -236,12 +236,13 @@ rows:
   income: >-
     salary, payroll, paycheck, direct deposit, interest earned, interest credit, transfer from, salaire, virement reçu,
     virements reçus, gehalt, salaris, nómina, stipendio
-  # A line that states the balance.
+  # A line that states the balance, or the period's turnover.
   balance: >-
     opening balance, closing balance, beginning balance, starting balance, ending balance, previous balance, new balance as of,
     balance brought forward, balance carried forward, balance forward, solde initial, solde final, solde précédent,
     ancien solde, nouveau solde, solde au, *anfangssaldo, *endsaldo, *kontostand, saldo inicial, saldo anterior, saldo final,
-    saldo iniziale, saldo finale, beginsaldo, eindsaldo, saldo końcowe, saldo początkowe
+    saldo iniziale, saldo finale, beginsaldo, eindsaldo, saldo końcowe, saldo początkowe, algsaldo, lõppsaldo,
+    likutis pradžiai, likutis pabaigai, turnover, käive, apyvarta, apgrozījums
 
 # A row whose status says that no money moved.
 status_headers: status, state, statut, état, estado, stato
