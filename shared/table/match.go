@@ -189,6 +189,9 @@ func keyWithout(words []string, start, end int) string {
 // code that is also a word, such as ALL, counts only in brackets.
 func CurrencyIn(text string) string {
 	words := Words(text)
+	for i, word := range words {
+		words[i] = cmp.Or(strings.TrimLeft(word, "0123456789"), word) // "28.50EUR"
+	}
 	for start := range words {
 		for end := min(start+2, len(words)); end > start; end-- {
 			code, isCurrency := money.Currency(strings.Join(words[start:end], ""))

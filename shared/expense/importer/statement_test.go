@@ -130,6 +130,7 @@ func TestMoneyInDoubtIsAskedAbout(t *testing.T) {
 		{plain + ",Original Currency\nD,Cafe,12,EUR", table.UnreadColumn, "4", euros},
 		{plain + ",Original Amount,Original Currency\nD,Cafe,12,12,EUR", importer.UnclearCurrency, "EUR", euros},
 		{plain + ",Original Amount,Original Currency\nD,Cafe,12,14,USD", importer.UnclearCurrency, "EUR", euros},
+		{"Spent 12.00EUR\n" + plain + "\nD,Cafe,12", importer.UnclearCurrency, "EUR", euros},
 		{"Account in EUR\n" + plain + "\nD,Cafe,12", importer.UnclearCurrency, "EUR", euros},
 		{plain + "\n,,(EUR)\nD,Cafe,12", importer.UnclearCurrency, "EUR", euros},
 		{plain + "\nD,Cafe,12 kr", importer.UnclearCurrency, "SEK", "12SEK[currency]"},
