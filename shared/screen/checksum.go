@@ -43,6 +43,13 @@ func mayBeCard(digits []byte) bool {
 	return issued && (prefix != "35" || len(digits) != 15)
 }
 
+// mayBeIssued reports a prefix that some card has, counting airline, fuel and national
+// cards. Too many other numbers have these, so it is for digits grouped as on a card.
+func mayBeIssued(digits []byte) bool {
+	prefix := string(digits[:2])
+	return prefix >= "10" && prefix <= "27" || prefix >= "30"
+}
+
 // startsLikeCard reports the first digit of a large network, or four digits in even
 // steps, as people make up 1234 and 1111. Receipt numbers start with anything.
 func startsLikeCard(digits []byte) bool {

@@ -189,9 +189,10 @@ func (s *scanner) judgeCard(r run, before label) (k kind, sure bool) {
 	if before.is(l.impersonal) || !alone || s.withinIdentifier(s.tokens[r.first].start, s.tokens[r.last].end) || s.looksCounted(r.first, r.last) && !before.is(l.card) {
 		return none, false
 	}
+	calledCard := before.is(l.payment.union(l.card))
 	switch {
-	case printed && s.evenlySeparated(r) && (startsLikeCard(r.digits) || before.is(l.payment.union(l.card))),
-		checks && inFours && (mayBeCard(r.digits) || before.is(l.payment.union(l.card))),
+	case printed && s.evenlySeparated(r) && (calledCard || startsLikeCard(r.digits) || checks && mayBeIssued(r.digits)),
+		checks && inFours && (calledCard || mayBeCard(r.digits)),
 		solid && len(r.digits) == 16 && (isMajorCard(r.digits) || before.is(l.payment)):
 		return card, false
 	}

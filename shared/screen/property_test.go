@@ -128,6 +128,22 @@ func personalNumber(t *rapid.T) (kind, label string, groups []string) {
 	return "NIR", "sécu", append(groups, fmt.Sprintf("%02d", 97-remainder97(strings.Join(groups, ""))))
 }
 
+func TestAValidCardOfAnyNetworkIsRedactedAsItIsPrinted(t *testing.T) {
+	t.Parallel()
+	// Airline cards, Mir, fuel cards, RuPay, UnionPay, Uzcard and Troy are among them.
+	for prefix := 1000; prefix < 10_000; prefix++ {
+		if prefix >= 2800 && prefix < 3000 {
+			continue
+		}
+		for _, separator := range []string{" ", "-"} {
+			text := "Hotel on " + strings.Join(inFours(withLuhnDigit(strconv.Itoa(prefix)+"03927481560")), separator)
+			if got := screen.Redact(text).String(); got != "Hotel on [REDACTED CREDIT CARD]" {
+				t.Fatalf("%q gave %q", text, got)
+			}
+		}
+	}
+}
+
 func TestNumbersAreRedactedHoweverTheyAreWritten(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
