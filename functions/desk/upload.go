@@ -114,6 +114,10 @@ func (s site) work(w http.ResponseWriter, r *http.Request, data *uploadData) err
 		length = min(max(5*time.Since(start), shortestPart), longestPart)
 	}
 	report, err := plan.Run(r.Context(), importing.Part{Skip: sent.before.Done, Length: length})
+	if errors.Is(err, importing.ErrNothingTaken) {
+		data.Preview = s.previewOf(r.Context(), plan, report)
+		return fileFault(err)
+	}
 	data.Progress = sent.before.with(report)
 	return err
 }
@@ -123,11 +127,16 @@ func (s site) preview(ctx context.Context, plan *importer.Plan, data *uploadData
 	if err != nil && !errors.Is(err, importing.ErrNothingTaken) {
 		return err
 	}
-	data.Preview = &previewData{Report: report, Totals: plan.Totals(), Problems: problemTexts(report.LeftOut)}
-	for _, row := range report.First {
-		data.Preview.Rows = append(data.Preview.Rows, previewRow{Line: row.Line, New: row.New, Record: s.show(ctx, row.Expense)})
-	}
+	data.Preview = s.previewOf(ctx, plan, report)
 	return nil
+}
+
+func (s site) previewOf(ctx context.Context, plan *importer.Plan, report *importer.Report) *previewData {
+	preview := &previewData{Report: report, Totals: plan.Totals(), Problems: problemTexts(report.LeftOut)}
+	for _, row := range report.First {
+		preview.Rows = append(preview.Rows, previewRow{Line: row.Line, New: row.New, Record: s.show(ctx, row.Expense)})
+	}
+	return preview
 }
 
 // fileFault makes a fault of an error in reading a file, whose message is safe to show.

@@ -77,6 +77,13 @@ func TestOnlyWhatWasPreviewedIsImported(t *testing.T) {
 	o.hasExpenses(3)
 }
 
+func TestAFileWithNoUsableRowSaysSo(t *testing.T) {
+	o := newOffice(t, "")
+	form := o.upload(carol, statement(0), nil).is(200, "There is nothing new to import").importForm()
+	o.upload(carol, statement(0), form).is(422, "every row was left out or skipped", "Line 2: the amount is empty.").
+		lacks("safe to continue", "<h2>Imported</h2>")
+}
+
 var firstChoice = regexp.MustCompile(`<input type="radio" name="([^"]+)" value="([^"]*)">`)
 
 func TestEachKindOfQuestionIsAnsweredByItsChoice(t *testing.T) {
