@@ -285,6 +285,11 @@ func TestADryRunForetellsTheImportAcrossBatches(t *testing.T) {
 
 func BenchmarkExpenses(b *testing.B) {
 	importtest.Benchmark(b, expenseFile, func(b *testing.B, file string) int {
-		return importExpenses(b, newService(expenseStore(b)), file).Added
+		// Not importExpenses, whose shorthand for dates would damage a workbook.
+		report, err := importer.Import(b.Context(), newService(expenseStore(b)), strings.NewReader(file), defaults)
+		if err != nil {
+			b.Fatal(err)
+		}
+		return report.Added
 	})
 }
