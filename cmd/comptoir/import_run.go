@@ -33,8 +33,8 @@ type settable interface {
 type importFlags struct {
 	options settable
 	common  *importing.Options
-	// given has the values of each of flags.
 	flags   []settingFlag
+	// given has the values of each of flags.
 	given   map[string]*[]string
 	columns *[]string
 	asJSON  *bool

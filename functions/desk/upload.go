@@ -62,7 +62,7 @@ func (s site) upload(w http.ResponseWriter, r *http.Request) error {
 
 	data := &uploadData{}
 	view := uploadView(data)
-	if err := s.work(w, r, data); err != nil {
+	if err := s.previewOrImport(w, r, data); err != nil {
 		title := "The file was not imported"
 		if data.Progress != nil {
 			title = "The import was interrupted; it is safe to continue"
@@ -73,8 +73,8 @@ func (s site) upload(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// work fills in as much of data as it gets to.
-func (s site) work(w http.ResponseWriter, r *http.Request, data *uploadData) error {
+// previewOrImport fills in as much of data as it gets to.
+func (s site) previewOrImport(w http.ResponseWriter, r *http.Request, data *uploadData) error {
 	start := time.Now()
 	sent, err := readUpload(w, r)
 	if err != nil {

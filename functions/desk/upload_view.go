@@ -85,9 +85,6 @@ func (d *uploadData) describe(plan *importer.Plan) {
 
 func columnLabel(choice table.Choice) string {
 	const maxLength = 40
-	if choice.Answer == "" {
-		return "None"
-	}
 	return choice.Answer + ": " + choice.Meaning.Truncate(maxLength).String()
 }
 

@@ -28,6 +28,8 @@ const (
 	CodeContent
 )
 
+const dateOrNumber = DateContent | NumberContent
+
 var contentNames = map[string]Content{
 	"dates": DateContent, "numbers": NumberContent, "percentages": PercentContent,
 	"currencies": CurrencyContent, "words": WordContent, "codes": CodeContent,
@@ -62,7 +64,7 @@ func (c Cell) Content() Content {
 		content = c.figureContent()
 	}
 	switch {
-	case content&(DateContent|NumberContent) != 0 || letters+digits == 0:
+	case content&dateOrNumber != 0 || letters+digits == 0:
 		return content
 	case letters > digits:
 		return content | WordContent

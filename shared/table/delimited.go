@@ -58,7 +58,7 @@ func findSeparator(text []byte, matcher *matcher, limits Limits) (separator rune
 
 func countFigures(row Row) (count int) {
 	for _, cell := range row.Cells {
-		if cell.Content()&(DateContent|NumberContent) != 0 {
+		if cell.Content()&dateOrNumber != 0 {
 			count++
 		}
 	}

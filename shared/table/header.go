@@ -86,7 +86,7 @@ func holdsFigure(row Row) bool {
 	hasPlainFigure := slices.ContainsFunc(row.Cells, func(cell Cell) bool {
 		return strings.Trim(cell.Text, "0123456789.,/-") == "" && strings.ContainsAny(cell.Text, "0123456789")
 	})
-	return hasPlainFigure || contentOf(row)&(DateContent|NumberContent) != 0
+	return hasPlainFigure || contentOf(row)&dateOrNumber != 0
 }
 
 func contentOf(row Row) (content Content) {
@@ -100,7 +100,7 @@ func contentOf(row Row) (content Content) {
 func (m *matcher) isRecord(row Row) bool {
 	content := contentOf(row)
 	lacks := func(field Field) bool { return field.Required && field.Holds != 0 && content&field.Holds == 0 }
-	return row.Filled() > 1 && content&(DateContent|NumberContent) != 0 && !slices.ContainsFunc(m.fields, lacks)
+	return row.Filled() > 1 && content&dateOrNumber != 0 && !slices.ContainsFunc(m.fields, lacks)
 }
 
 // table returns the rows under head, with their columns judged.

@@ -29,8 +29,8 @@ type claim struct {
 	unreadable bool
 	// doubtful is true if the row has the sign of spending, but reads like something else.
 	doubtful bool
-	// marks is whatever else tells the row from one in another file. See identity.go.
-	marks string
+	// traits is whatever else tells the row from one in another file. See identity.go.
+	traits string
 	// exportedID is the id of the expense that the row was exported from, if any.
 	exportedID string
 
@@ -77,7 +77,7 @@ func (r *rowReader) read(row table.Row, k kind) (*claim, importing.Reasons) {
 	readsAsIncoming := r.signs.untold && k.has(refund|income|payment) && !r.isListOfClaims
 	c.doubtful = c.amount.Value > 0 && (c.doubtful || k.has(repaying) || readsAsIncoming)
 	if c.reference == "" {
-		c.marks = r.marksOf(row)
+		c.traits = r.traitsOf(row)
 	}
 	return c, reasons
 }

@@ -17,27 +17,27 @@ import (
 // that content. So neither a file's name and format nor a row's place matter, and
 // the second of two identical rows is a second expense.
 //
-// A row with no transaction id is also known by its marks, which are not stored: its
+// A row with no transaction id is also known by its traits, which are not stored: its
 // card, its time of day and its other texts. So the same fare on another card, in
 // another file, is another expense.
 //
 // A row also has a former rank, among the rows that are equal but for merchant,
-// reference and marks. That finds the expense if it was stored without those: by
+// reference and traits. That finds the expense if it was stored without those: by
 // format 1, which did not keep them, or from a file that had no such columns.
 
-// marksOf returns a row's marks, or "" if it has none. They go into a stored id without
+// traitsOf returns a row's traits, or "" if it has none. They go into a stored id without
 // being screened, so they have no more of a card or of a text than can do no harm.
-func (r *rowReader) marksOf(row table.Row) string {
+func (r *rowReader) traitsOf(row table.Row) string {
 	const keptOfCard = 4
 	card := []rune(table.Key(withoutPlaceholder(r.cell(row, FieldCard).Text)))
 	card = card[max(len(card)-keptOfCard, 0):]
 	clock := cmp.Or(r.cell(row, FieldDate).Clock(), row.Cell(r.clock).Clock())
 	// A spreadsheet drops leading zeros.
-	marks := "|" + strings.TrimLeft(string(card), "0") + "|" + clock + "|" + r.otherTexts(row)
-	if marks == "|||" {
+	traits := "|" + strings.TrimLeft(string(card), "0") + "|" + clock + "|" + r.otherTexts(row)
+	if traits == "|||" {
 		return ""
 	}
-	return marks
+	return traits
 }
 
 // otherTexts returns a short checksum of the letters that describe a row with no
@@ -69,7 +69,7 @@ func keepLetter(r rune) rune {
 }
 
 // key is the claim's origin among those of its content.
-func (c *claim) key() string { return strconv.Itoa(c.rank) + c.marks }
+func (c *claim) key() string { return strconv.Itoa(c.rank) + c.traits }
 
 // rankClaims gives every claim its ranks. Only those that share their amount and
 // date with another can be equal, so only those are screened here.
@@ -98,7 +98,7 @@ func rankClaims(service *expense.Service, claims []*claim) {
 type fingerprinted struct {
 	*claim
 	fingerprint string
-	// hasDetails is true if it has a merchant, a reference or marks.
+	// hasDetails is true if it has a merchant, a reference or traits.
 	hasDetails bool
 }
 
@@ -110,7 +110,8 @@ func byFormerFingerprint(service *expense.Service, claims []*claim) map[string][
 		draft := c.draft()
 		draft.Currency = ""
 		current, former := service.Fingerprints(draft)
-		groups[former] = append(groups[former], fingerprinted{c, current + c.marks, current != former || c.marks != ""})
+		hasDetails := current != former || c.traits != ""
+		groups[former] = append(groups[former], fingerprinted{claim: c, fingerprint: current + c.traits, hasDetails: hasDetails})
 	}
 	return groups
 }
@@ -148,5 +149,5 @@ func inRankOrder(a, b fingerprinted) int {
 	case a.hasDetails && !b.hasDetails:
 		return 1
 	}
-	return cmp.Or(strings.Compare(a.merchant, b.merchant), strings.Compare(a.reference, b.reference), strings.Compare(a.marks, b.marks))
+	return cmp.Or(strings.Compare(a.merchant, b.merchant), strings.Compare(a.reference, b.reference), strings.Compare(a.traits, b.traits))
 }

@@ -11,7 +11,9 @@ import (
 type kind uint8
 
 const (
+	// repaid is surely a card's repayment, as "Payment, thank you" is.
 	repaid kind = 1 << iota
+	// repaying and payment are one if the money comes in.
 	repaying
 	payment
 	refund

@@ -20,7 +20,7 @@ type tier struct {
 }
 
 // findPrices settles the columns of the unit price, with and without tax, and those of
-// price breaks. "Price 1+" serves as the unit price if there is no other.
+// price breaks.
 func (r *rowReader) findPrices() table.Questions {
 	t := r.table
 	for _, field := range []string{FieldPrice, FieldPriceWithTax} {
@@ -28,6 +28,13 @@ func (r *rowReader) findPrices() table.Questions {
 			t.Assign(field, table.Where(t.Candidates(field), r.mayBeUnitPrice)...)
 		}
 	}
+	r.findTiers()
+	return r.placePriceByTax()
+}
+
+// findTiers takes "Price 1+" as the unit price if there is no other.
+func (r *rowReader) findTiers() {
+	t := r.table
 	for _, column := range t.Columns() {
 		from, isTier := tierQuantity(column.Header)
 		price := t.Column(FieldPrice)
@@ -42,6 +49,12 @@ func (r *rowReader) findPrices() table.Questions {
 			r.tiers = append(r.tiers, tier{Numbers: table.Numbers{Column: &named}, from: from, isNet: isNet})
 		}
 	}
+}
+
+// placePriceByTax moves a column between the prices with and without tax, if the
+// options or its header say that it is the other.
+func (r *rowReader) placePriceByTax() table.Questions {
+	t := r.table
 	price := t.Column(FieldPrice)
 	switch {
 	case price == nil && r.options.Tax == TaxExcluded:

@@ -47,7 +47,7 @@ func newRowReader(t *table.Table, options Options) (*rowReader, table.Questions)
 	onlyUpdatesStock := t.Column(FieldStock) != nil && r.tiers == nil
 	switch {
 	case r.hasPrice():
-		aboutPrices = slices.Concat(aboutPrices, r.askAboutCurrency(), r.settleTax(), r.askAboutUnits(), r.askAboutLabel())
+		aboutPrices = slices.Concat(aboutPrices, r.askAboutCurrency(), r.settleTax(), r.settleUnits(), r.askAboutLabel())
 	case !onlyUpdatesStock:
 		aboutPrices = slices.Concat(table.Questions{whichPrice}, r.askAboutCurrency(), r.askAboutLabel())
 	}

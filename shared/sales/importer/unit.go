@@ -34,8 +34,8 @@ func unitsIn(text string) (units int64, byMeasure bool) {
 		if units > 0 && !isYear {
 			return units, false
 		}
-		if units = namedUnits(word); units > 1 {
-			return units, false
+		if named := namedUnits(word); named > 1 {
+			return named, false
 		}
 	}
 	return 0, false
@@ -88,9 +88,9 @@ func (r *rowReader) unitsOf(row table.Row) (int64, error) {
 	return r.options.PricePer, nil
 }
 
-// askAboutUnits settles how many units a price is for where its row does not say. It
+// settleUnits settles how many units a price is for where its row does not say. It
 // asks unless every price plainly is for one, or for a stated number.
-func (r *rowReader) askAboutUnits() table.Questions {
+func (r *rowReader) settleUnits() table.Questions {
 	r.units = r.options.PricePer
 	if r.units != 0 {
 		return nil
