@@ -45,6 +45,8 @@ shell_lint() { sources '*.sh' | xargs shellcheck -x .ci/run; }
 install_tools
 need chromium "Browser tests" "install Chromium, and put it on PATH as chromium" || true
 need pdftotext "PDF tests" "install Poppler's utilities" || true
+need mailpit "Mail tests" "install Mailpit, or micromamba" || true
+need fake-gcs-server "Cloud Storage tests" "see why go install failed, above" || true
 packages=()
 if need npm "JavaScript clients, accessibility checks and the benchmark's peer" "install Node.js 20 or later"; then
   for manifest in $(sources package.json); do

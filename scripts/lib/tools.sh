@@ -3,14 +3,14 @@
 # looks for each program afterwards.
 
 conda_packages=(
-  golangci-lint=2.12 shellcheck=0.11 terraform=1.15 tflint=0.62
+  golangci-lint=2.12 shellcheck=0.11 terraform=1.15 tflint=0.62 mailpit=1.30
   terraform-provider-google=7.33 terraform-provider-archive=2.8 terraform-provider-random=3.9
 )
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/comptoir/tools-$(echo "${conda_packages[*]}" | cksum | cut -d' ' -f1)"
 
 install_tools() {
   if [[ ! -f $tools/complete ]] && command -v micromamba >/dev/null; then
-    echo "== installing linters and Terraform in $tools"
+    echo "== installing linters, Terraform and Mailpit in $tools"
     rm -rf "$tools"
     micromamba create --yes --quiet --prefix "$tools" --channel conda-forge "${conda_packages[@]}" && touch "$tools/complete"
   fi
@@ -21,6 +21,11 @@ install_tools() {
   if ! command -v golangci-lint >/dev/null; then
     echo "== building golangci-lint in $tools"
     GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 || true
+  fi
+  # As a program, the emulator keeps its dependencies out of go.mod.
+  if ! command -v fake-gcs-server >/dev/null; then
+    echo "== building fake-gcs-server in $tools"
+    GOBIN="$tools/bin" go install github.com/fsouza/fake-gcs-server@v1.56.1 || true
   fi
   install_system_packages || true
 }
