@@ -1,25 +1,21 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
-	"strings"
 	"time"
 
 	pubsub "cloud.google.com/go/pubsub/v2/apiv1"
 	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
-	"google.golang.org/api/googleapi"
 	"google.golang.org/api/option"
-	"google.golang.org/api/storage/v1"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
+	"example.com/comptoir/shared/blob"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/lazy"
@@ -67,13 +63,7 @@ func NewSweep(service *expense.Service, s SweepSettings) Sweep {
 		publisher: lazy.New(func() (*pubsub.TopicAdminClient, error) {
 			return pubsub.NewTopicAdminClient(context.Background(), options...)
 		}),
-		storage: lazy.New(func() (*storage.Service, error) {
-			if s.StorageEmulator == "" {
-				return storage.NewService(context.Background())
-			}
-			endpoint := string(s.StorageEmulator) + "/storage/v1/"
-			return storage.NewService(context.Background(), option.WithEndpoint(endpoint), option.WithoutAuthentication())
-		}),
+		archives: blob.NewBucket(s.Bucket, string(s.StorageEmulator)),
 	}
 	sweep := Sweep{Service: service}
 	if s.Topic != "" {
@@ -94,7 +84,7 @@ type cloud struct {
 	SweepSettings
 	subscriber func() (*pubsub.SubscriptionAdminClient, error)
 	publisher  func() (*pubsub.TopicAdminClient, error)
-	storage    func() (*storage.Service, error)
+	archives   blob.Store
 }
 
 func (c *cloud) subscription() string {
@@ -158,31 +148,13 @@ func (c *cloud) publish(ctx context.Context, e expense.Event) error {
 
 // archive only ever creates, so the sweep's account needs no right to overwrite.
 func (c *cloud) archive(ctx context.Context, r *expense.Record) error {
-	service, err := c.storage()
-	if err != nil {
-		return err
-	}
 	data, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	name := "expenses/" + r.Outcome.At.Format("2006/01/02/") + r.ID + ".json"
-	object := &storage.Object{Name: name, ContentType: "application/json"}
-	// With no chunk size the client sends one request, and allocates no 16 MiB buffer.
-	_, err = service.Objects.Insert(c.Bucket, object).IfGenerationMatch(0).
-		Media(bytes.NewReader(data), googleapi.ContentType(object.ContentType), googleapi.ChunkSize(0)).Context(ctx).Do()
-	if err == nil || alreadyExists(err) {
-		return nil
+	if err := c.archives.Put(ctx, name, "application/json", data); err != nil {
+		return fmt.Errorf("archive: %w", err)
 	}
-	return fmt.Errorf("archive in %s: %w", c.Bucket, err)
-}
-
-// alreadyExists takes either way of saying so: the precondition fails, or the
-// account lacks the right to delete, which only an overwrite needs.
-func alreadyExists(err error) bool {
-	refused, ok := errors.AsType[*googleapi.Error](err)
-	return ok && (refused.Code == http.StatusPreconditionFailed ||
-		refused.Code == http.StatusForbidden && strings.Contains(refused.Message, "storage.objects.delete"))
+	return nil
 }
