@@ -23,6 +23,11 @@ output "archive_bucket" {
   value       = google_storage_bucket.archive.name
 }
 
+output "receipts_bucket" {
+  description = "The bucket that keeps the receipts."
+  value       = google_storage_bucket.receipts.name
+}
+
 output "client_account" {
   description = "The service account that operators impersonate to call the agents and the trigger."
   value       = local.account.client

@@ -54,5 +54,6 @@ resource "terraform_data" "grants_seen" {
     google_secret_manager_secret_iam_member.api_key,
     google_secret_manager_secret_iam_member.policy,
     google_service_account_iam_member.events_tokens,
+    google_storage_bucket_iam_member.receipts,
   ]
 }

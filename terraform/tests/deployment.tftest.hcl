@@ -96,6 +96,34 @@ run "defaults" {
   }
 
   assert {
+    condition = alltrue([
+      google_storage_bucket.receipts.uniform_bucket_level_access,
+      google_storage_bucket.receipts.public_access_prevention == "enforced",
+      length(google_storage_bucket.receipts.lifecycle_rule) == 0,
+    ])
+    error_message = "A receipt could be made public, or expire."
+  }
+
+  assert {
+    condition = {
+      for grant in google_storage_bucket_iam_member.receipts : "${grant.member} on ${grant.bucket}" => one([
+        for role in google_project_iam_custom_role.receipts : role.permissions if grant.role == "projects/demo-shop/roles/${role.role_id}"
+      ])
+      } == {
+      "serviceAccount:comptoir-desk@demo-shop.iam.gserviceaccount.com on demo-shop-comptoir-receipts"  = toset(["storage.objects.create", "storage.objects.get"])
+      "serviceAccount:comptoir-sweep@demo-shop.iam.gserviceaccount.com on demo-shop-comptoir-receipts" = toset(["storage.objects.delete"])
+    }
+    error_message = "The desk must only add and read receipts, and the sweep only delete them."
+  }
+
+  assert {
+    condition = {
+      for point, settings in local.settings : point => settings.RECEIPTS_BUCKET_NAME if can(settings.RECEIPTS_BUCKET_NAME)
+    } == { ExpenseDesk = output.receipts_bucket, ExpenseSweep = output.receipts_bucket }
+    error_message = "The desk and the sweep, and no other function, must be given the receipts' bucket."
+  }
+
+  assert {
     condition     = length(google_project_iam_member.model) == 5 && !contains(keys(google_project_iam_member.model), "StockAgent") && length(google_project_iam_member.traces) == 0
     error_message = "A role is given that is not needed, or the model is out of reach."
   }
@@ -164,6 +192,11 @@ run "every_option" {
   assert {
     condition     = google_storage_bucket.archive.force_destroy && alltrue([for database in google_firestore_database.this : database.deletion_policy == "DELETE"])
     error_message = "Tearing down would leave data behind."
+  }
+
+  assert {
+    condition     = !google_storage_bucket.receipts.force_destroy
+    error_message = "Terraform must never delete a receipt."
   }
 }
 

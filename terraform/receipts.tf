@@ -1,0 +1,28 @@
+resource "google_storage_bucket" "receipts" {
+  name                        = local.bucket.receipts
+  location                    = var.region
+  uniform_bucket_level_access = true
+  public_access_prevention    = "enforced"
+  force_destroy               = false # A receipt may be the only copy.
+  depends_on                  = [google_project_service.this]
+}
+
+# Roles of our own, since each of Google's that can delete a file can do more.
+# Replacing a file takes the rights to create and to delete, so neither function can.
+resource "google_project_iam_custom_role" "receipts" {
+  for_each = {
+    ExpenseDesk  = { name = "keeper", permissions = ["storage.objects.create", "storage.objects.get"] }
+    ExpenseSweep = { name = "remover", permissions = ["storage.objects.delete"] }
+  }
+  role_id     = "comptoirReceipt${title(each.value.name)}"
+  title       = "Comptoir receipt ${each.value.name}"
+  permissions = each.value.permissions
+  depends_on  = [google_project_service.this]
+}
+
+resource "google_storage_bucket_iam_member" "receipts" {
+  for_each = google_project_iam_custom_role.receipts
+  bucket   = google_storage_bucket.receipts.name
+  role     = "projects/${var.project_id}/roles/${each.value.role_id}"
+  member   = local.as_member[each.key]
+}
