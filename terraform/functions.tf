@@ -35,11 +35,11 @@ resource "google_cloudfunctions2_function" "this" {
     max_instance_count               = coalesce(var.max_instances, local.bundle.defaults.max_instances)
 
     dynamic "secret_environment_variables" {
-      for_each = setintersection(local.key_users, [each.key])
+      for_each = local.secret_settings[each.key]
       content {
-        key        = "GOOGLE_API_KEY"
+        key        = secret_environment_variables.key
         project_id = var.project_id
-        secret     = var.api_key_secret
+        secret     = secret_environment_variables.value
         version    = "latest"
       }
     }

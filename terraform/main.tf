@@ -39,6 +39,21 @@ locals {
   policy_users  = toset([for point, function in local.bundle.functions : point if function.database == "expenses" && var.policy_file != null])
   exports_trace = trimsuffix(lookup(var.settings, "OTEL_EXPORTER_OTLP_ENDPOINT", ""), "/") == "https://telemetry.googleapis.com"
 
+  channel_secrets = { for name, secret in {
+    SMTP_URL         = var.smtp_url_secret
+    CHAT_WEBHOOK_URL = var.chat_webhook_url_secret
+    WEBHOOK_URL      = var.webhook_url_secret
+    WEBHOOK_SECRET   = var.webhook_signing_secret
+  } : name => secret if secret != null }
+  has_channel    = length(local.channel_secrets) > 0
+  sweep_starters = toset([for point, function in local.bundle.functions : point if local.has_channel && try(function.starts_sweep, false)])
+
+  # The settings that come from Secret Manager, each with the id of its secret.
+  secret_settings = { for point in keys(local.service) : point => merge(
+    contains(local.key_users, point) ? { GOOGLE_API_KEY = var.api_key_secret } : {},
+    point == "ExpenseSweep" ? local.channel_secrets : {},
+  ) }
+
   settings = { for point, function in local.bundle.functions : point => merge(
     var.settings,
     {
@@ -47,5 +62,7 @@ locals {
     },
     contains(local.key_users, point) ? { GOOGLE_GENAI_USE_VERTEXAI = "false" } : {},
     contains(local.policy_users, point) ? { EXPENSE_POLICY = local.name.policy_path } : {},
+    contains(local.sweep_starters, point) ? { SWEEP_TOPIC = local.name.sweep_topic } : {},
+    point == "ExpenseSweep" && var.mail_from != null ? { MAIL_FROM = var.mail_from } : {},
   ) }
 }

@@ -38,7 +38,7 @@ resource "google_project_iam_member" "eventarc_agent" {
 # A new grant takes about two minutes to be seen, and a build or a trigger that
 # starts sooner fails.
 resource "terraform_data" "grants_seen" {
-  triggers_replace = [local.key_users, local.policy_users, var.api_key_secret]
+  triggers_replace = [local.key_users, local.policy_users, var.api_key_secret, local.channel_secrets]
 
   provisioner "local-exec" {
     command = "sleep 120"
@@ -51,6 +51,8 @@ resource "terraform_data" "grants_seen" {
     google_project_iam_member.eventarc_agent,
     google_project_iam_member.events,
     google_project_iam_member.model,
+    google_pubsub_topic_iam_member.sweep_starters,
+    google_secret_manager_secret_iam_binding.channels,
     google_secret_manager_secret_iam_member.api_key,
     google_secret_manager_secret_iam_member.policy,
     google_service_account_iam_member.events_tokens,

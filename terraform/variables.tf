@@ -1,6 +1,7 @@
 locals {
   email           = "^[A-Za-z0-9._%+'-]+@[A-Za-z0-9.-]+\\.[A-Za-z]+$"
   service_account = "^[a-z0-9-]+@[a-z0-9.-]+\\.gserviceaccount\\.com$"
+  secret_id       = "^[A-Za-z0-9_-]{1,255}$"
   # It leaves out allUsers and allAuthenticatedUsers.
   member = "^(user|group|domain|serviceAccount):[^\\s,]+$"
 }
@@ -103,7 +104,7 @@ variable "settings" {
   nullable    = false
   validation {
     condition     = length(setsubtract(keys(var.settings), local.bundle.optional_settings)) == 0
-    error_message = "The settings that can be given here are ${join(", ", local.bundle.optional_settings)}."
+    error_message = "The settings that can be given here are ${join(", ", local.bundle.optional_settings)}. A secret, such as SMTP_URL, is named by a variable of its own, such as smtp_url_secret."
   }
 }
 
@@ -123,8 +124,66 @@ variable "api_key_secret" {
   type        = string
   default     = null
   validation {
-    condition     = var.api_key_secret == null || (can(regex("^[A-Za-z0-9_-]{1,255}$", var.api_key_secret)) && !can(regex("^AIza", var.api_key_secret)))
+    condition     = var.api_key_secret == null || (can(regex(local.secret_id, var.api_key_secret)) && !can(regex("^AIza", var.api_key_secret)))
     error_message = "Give the id of the secret, such as gemini-key, not its path and not the key itself."
+  }
+}
+
+variable "smtp_url_secret" {
+  description = "The id of a secret in this project that holds SMTP_URL, to send e-mail."
+  type        = string
+  default     = null
+  validation {
+    condition     = var.smtp_url_secret == null || can(regex(local.secret_id, var.smtp_url_secret))
+    error_message = "Give the id of the secret, such as smtp-url, not its path and not the URL itself."
+  }
+}
+
+variable "mail_from" {
+  description = "The sender of e-mail, with smtp_url_secret."
+  type        = string
+  default     = null
+  validation {
+    condition     = (var.mail_from == null) == (var.smtp_url_secret == null)
+    error_message = "Set both smtp_url_secret and mail_from, or neither."
+  }
+  validation {
+    condition     = var.mail_from == null || can(regex(local.email, replace(var.mail_from, "/^.*<(.*)>$/", "$1")))
+    error_message = "Give an address, such as expenses@example.com or Expenses <expenses@example.com>."
+  }
+}
+
+variable "chat_webhook_url_secret" {
+  description = "The id of a secret in this project that holds CHAT_WEBHOOK_URL, a Slack or Google Chat incoming webhook."
+  type        = string
+  default     = null
+  validation {
+    condition     = var.chat_webhook_url_secret == null || can(regex(local.secret_id, var.chat_webhook_url_secret))
+    error_message = "Give the id of the secret, such as chat-webhook-url, not its path and not the URL itself."
+  }
+}
+
+variable "webhook_url_secret" {
+  description = "The id of a secret in this project that holds WEBHOOK_URL, which is sent every event."
+  type        = string
+  default     = null
+  validation {
+    condition     = var.webhook_url_secret == null || can(regex(local.secret_id, var.webhook_url_secret))
+    error_message = "Give the id of the secret, such as webhook-url, not its path and not the URL itself."
+  }
+}
+
+variable "webhook_signing_secret" {
+  description = "The id of a secret in this project that holds WEBHOOK_SECRET, with webhook_url_secret."
+  type        = string
+  default     = null
+  validation {
+    condition     = (var.webhook_signing_secret == null) == (var.webhook_url_secret == null)
+    error_message = "Set both webhook_url_secret and webhook_signing_secret, or neither."
+  }
+  validation {
+    condition     = var.webhook_signing_secret == null || (can(regex(local.secret_id, var.webhook_signing_secret)) && !can(regex("^whsec_", var.webhook_signing_secret)))
+    error_message = "Give the id of the secret, such as webhook-key, not its path and not the key itself."
   }
 }
 

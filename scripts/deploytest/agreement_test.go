@@ -70,7 +70,15 @@ func distinct(names []string) []string { return slices.Compact(slices.Sorted(sli
 
 func TestEverySettingCanBeDeployedAndEveryDeployedOneIsRead(t *testing.T) {
 	b := readBundle(t)
-	fromVariables := []string{"EXPENSE_POLICY", "GOOGLE_API_KEY", "GOOGLE_GENAI_USE_VERTEXAI"}
+	fromVariables := []string{
+		"EXPENSE_POLICY", "GOOGLE_API_KEY", "GOOGLE_GENAI_USE_VERTEXAI",
+		"SMTP_URL", "MAIL_FROM", "CHAT_WEBHOOK_URL", "WEBHOOK_URL", "WEBHOOK_SECRET", "SWEEP_TOPIC",
+	}
+	for _, name := range fromVariables {
+		if slices.Contains(b.Optional, name) {
+			t.Errorf("%s comes from a variable, so it must not be in optional_settings", name)
+		}
+	}
 	forStandIns := []string{"GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "PUBSUB_EMULATOR_HOST", "STORAGE_EMULATOR_HOST"}
 	known := slices.AppendSeq(slices.Concat(b.Optional, fromVariables, forStandIns), maps.Keys(b.Settings))
 	for _, f := range b.Functions {

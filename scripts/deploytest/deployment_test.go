@@ -77,12 +77,18 @@ run "changed" {
 		contains(t, strings.Join(cloud.all("agent"), "\n"), "iap.googleapis.com:generateServiceIdentity")
 	})
 
-	maps.Copy(variables, object{"policy_file": nil, "api_key_secret": "gemini-key", "runtime": "go127", "max_instances": 3})
-	withKey := newPlan(t, checkout, variables).functions(t)[entry.ExpenseTrigger]
-	t.Run("gcloud updates one function", func(t *testing.T) {
-		want := cloud.deployed()
-		want[entry.ExpenseTrigger] = withKey
-		cloud.deploy(t, shell, want, entry.ExpenseTrigger)
+	maps.Copy(variables, object{
+		"policy_file": nil, "api_key_secret": "gemini-key", "runtime": "go127", "max_instances": 3,
+		"smtp_url_secret": "smtp", "mail_from": `"Frais, Comptabilité" <frais@example.com>`,
+		"chat_webhook_url_secret": "chat", "webhook_url_secret": "hook", "webhook_signing_secret": "hook-key",
+	})
+	second := newPlan(t, checkout, variables).functions(t)
+	t.Run("gcloud updates only the functions that are named", func(t *testing.T) {
+		want, points := cloud.deployed(), []string{entry.ExpenseTrigger, entry.ExpenseSweep}
+		for _, point := range points {
+			want[point] = second[point]
+		}
+		cloud.deploy(t, shell, want, points...)
 	})
 
 	binary := buildpack(t, archive)
@@ -103,8 +109,16 @@ run "changed" {
 		contains(t, c.all("aiplatform")[0], "/projects/"+project+"/locations/global/", "Bearer "+accessToken)
 	})
 	t.Run("the trigger uses a key from a secret", func(t *testing.T) {
-		c.trigger(t, c.start(t, binary, entry.ExpenseTrigger, withKey, secrets), "160")
+		c.trigger(t, c.start(t, binary, entry.ExpenseTrigger, second[entry.ExpenseTrigger], secrets), "160")
 		contains(t, strings.Join(c.all("generativelanguage"), "\n"), apiKey)
+	})
+	t.Run("with a channel, the trigger starts a sweep", func(t *testing.T) {
+		c.pubsub(t, http.MethodPut, "subscriptions/sweeps", object{"topic": second[entry.ExpenseSweep].Trigger.Topic})
+		c.trigger(t, c.start(t, binary, entry.ExpenseTrigger, second[entry.ExpenseTrigger], secrets), "170")
+		await(t, "a message on the sweep's topic", func() bool {
+			pulled := c.pubsub(t, http.MethodPost, "subscriptions/sweeps:pull", object{"maxMessages": 1, "returnImmediately": true})
+			return strings.Contains(pulled, "receivedMessages")
+		})
 	})
 }
 

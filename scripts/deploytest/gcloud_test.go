@@ -174,6 +174,21 @@ func TestDeployScriptContactsNothingForADryRunOrAMistake(t *testing.T) {
 	shell.refuses(t, "SELER_NAME", "scripts/deploy.sh", "all")
 }
 
+func TestDeployScriptRefusesABrokenChannel(t *testing.T) {
+	needScripts(t)
+	shell := folder{newCheckout(t).dir, newGoogle(t).env}
+	for why, variables := range map[string]object{
+		"both smtp_url_secret and mail_from":                 {"smtp_url_secret": "smtp"},
+		"both webhook_url_secret and webhook_signing_secret": {"webhook_url_secret": "hook"},
+		"the secret that holds CHAT_WEBHOOK_URL":             {"chat_webhook_url_secret": "http://127.0.0.1/chat"},
+		"the secret that holds WEBHOOK_SECRET":               {"webhook_url_secret": "hook", "webhook_signing_secret": "whsec_c3RhbmQtaW4"},
+		"optional_settings of bundle.json: SMTP_URL":         {"settings": object{"SMTP_URL": "smtp://127.0.0.1:1025"}},
+	} {
+		writeVariables(t, shell, variables)
+		shell.refuses(t, why, "scripts/deploy.sh", "--dry-run")
+	}
+}
+
 func TestBootstrapMakesTheStateBucketOnce(t *testing.T) {
 	needScripts(t)
 	g, sent := newGoogle(t), &journal{}

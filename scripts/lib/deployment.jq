@@ -6,11 +6,28 @@ def fill($placeholders):
   [[.] | flatten[] | gsub("\\$\\{(?<path>[^}]+)\\}"; .path as $path | $placeholders | getpath($path / ".")) | select(. != "")]
   | join(",");
 
+def without_nulls: with_entries(select(.value != null));
+
+def both_or_neither($var; $a; $b):
+  if ($var[$a] == null) == ($var[$b] == null) then . else error("set both \($a) and \($b), or neither") end;
+
+def is_secret_id: test("^[A-Za-z0-9_-]{1,255}$") and (startswith("whsec_") | not);
+
 $bundles[0] as $bundle
-| ($bundle.defaults + with_entries(select(.value != null))) as $var
+| ($bundle.defaults + without_nulls) as $var
 | if [$var.project_id, $var.region, $var.reviewers[0]] | all then . else error("project_id, region and reviewers must be set") end
 | (($var.settings // {} | keys) - $bundle.optional_settings) as $unknown
 | if $unknown == [] then . else error("not among the optional_settings of bundle.json: \($unknown | join(", "))") end
+| both_or_neither($var; "smtp_url_secret"; "mail_from")
+| both_or_neither($var; "webhook_url_secret"; "webhook_signing_secret")
+| ({
+    SMTP_URL: $var.smtp_url_secret,
+    CHAT_WEBHOOK_URL: $var.chat_webhook_url_secret,
+    WEBHOOK_URL: $var.webhook_url_secret,
+    WEBHOOK_SECRET: $var.webhook_signing_secret
+  } | without_nulls) as $channel_secrets
+| [$channel_secrets | to_entries[] | select(.value | is_secret_id | not) | .key] as $malformed
+| if $malformed == [] then . else error("give the id of the secret that holds \($malformed | join(", ")), not its path or value") end
 | ($bundle.functions | map_values(.name)) as $service
 | {
     project: $var.project_id,
@@ -37,4 +54,7 @@ $bundles[0] as $bundle
     | if .database == "expenses" and $var.policy_file then
         .settings.EXPENSE_POLICY = $bundle.names.policy_path | .secrets[$bundle.names.policy_path] = $bundle.names.policy_secret
       else . end
+    | if .starts_sweep and $channel_secrets != {} then .settings.SWEEP_TOPIC = $bundle.names.sweep_topic else . end
   ))
+| .functions.ExpenseSweep.secrets += $channel_secrets
+| .functions.ExpenseSweep.settings += ({MAIL_FROM: $var.mail_from} | without_nulls)

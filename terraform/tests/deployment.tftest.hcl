@@ -124,6 +124,18 @@ run "defaults" {
   }
 
   assert {
+    condition = length(google_pubsub_topic_iam_member.sweep_starters) == 0 && !anytrue([
+      for settings in local.settings : can(settings.SWEEP_TOPIC) || can(settings.MAIL_FROM)
+    ])
+    error_message = "With no channel, only the schedule may start a sweep."
+  }
+
+  assert {
+    condition     = local.settings.ExpenseSweep.DESK_URL == output.desk_url && local.settings.ExpenseSweep.REVIEWERS == "carol@example.com"
+    error_message = "The sweep would not know whom to write to, or where to send them."
+  }
+
+  assert {
     condition     = length(google_project_iam_member.model) == 5 && !contains(keys(google_project_iam_member.model), "StockAgent") && length(google_project_iam_member.traces) == 0
     error_message = "A role is given that is not needed, or the model is out of reach."
   }
@@ -222,4 +234,98 @@ run "mistakes" {
     var.reviewers, var.alert_emails, var.operators, var.submitters, var.publishers, var.agent_callers,
     var.trigger_callers, var.settings, var.policy_file, var.api_key_secret, var.runtime, var.max_instances,
   ]
+}
+
+run "every_channel" {
+  command = plan
+
+  variables {
+    smtp_url_secret         = "smtp"
+    mail_from               = "Expenses <expenses@example.com>"
+    chat_webhook_url_secret = "chat"
+    webhook_url_secret      = "hook"
+    webhook_signing_secret  = "hook-key"
+  }
+
+  assert {
+    condition = toset(flatten([
+      for point, function in google_cloudfunctions2_function.this :
+      [for setting in function.service_config[0].secret_environment_variables : "${point} ${setting.key}=${setting.secret}"]
+      ])) == toset([
+      "ExpenseSweep SMTP_URL=smtp", "ExpenseSweep CHAT_WEBHOOK_URL=chat", "ExpenseSweep WEBHOOK_URL=hook", "ExpenseSweep WEBHOOK_SECRET=hook-key",
+    ])
+    error_message = "The sweep, and no other function, must take each setting from its secret."
+  }
+
+  assert {
+    condition = { for grant in google_secret_manager_secret_iam_binding.channels : grant.secret_id => one(grant.members) } == {
+      for secret in ["smtp", "chat", "hook", "hook-key"] : secret => "serviceAccount:comptoir-sweep@demo-shop.iam.gserviceaccount.com"
+    }
+    error_message = "The sweep, and nobody else, must be able to read each secret."
+  }
+
+  assert {
+    condition     = { for point, settings in local.settings : point => settings.MAIL_FROM if can(settings.MAIL_FROM) } == { ExpenseSweep = var.mail_from }
+    error_message = "The sender is for the sweep alone."
+  }
+}
+
+run "one_channel" {
+  command = plan
+
+  variables {
+    chat_webhook_url_secret = "chat"
+  }
+
+  assert {
+    condition = { for point, settings in local.settings : point => settings.SWEEP_TOPIC if can(settings.SWEEP_TOPIC) } == {
+      ExpenseDesk = "comptoir-sweep", ExpensePipeline = "comptoir-sweep", ExpenseTrigger = "comptoir-sweep"
+    }
+    error_message = "The three functions that change expenses must be given the sweep's topic."
+  }
+
+  assert {
+    condition = { for grant in google_pubsub_topic_iam_member.sweep_starters : grant.member => "${grant.role} ${grant.topic}" } == {
+      for name in ["desk", "pipeline", "trigger"] :
+      "serviceAccount:comptoir-${name}@demo-shop.iam.gserviceaccount.com" => "roles/pubsub.publisher projects/demo-shop/topics/comptoir-sweep"
+    }
+    error_message = "Those three, and no other, must be able to start a sweep."
+  }
+}
+
+run "channels_without_their_other_half" {
+  command = plan
+
+  variables {
+    smtp_url_secret    = "smtp"
+    webhook_url_secret = "hook"
+  }
+
+  expect_failures = [var.mail_from, var.webhook_signing_secret]
+}
+
+run "values_in_place_of_secrets" {
+  command = plan
+
+  variables {
+    smtp_url_secret         = "smtp://127.0.0.1:1025"
+    chat_webhook_url_secret = "http://127.0.0.1/chat"
+    webhook_url_secret      = "http://127.0.0.1/hook"
+    settings                = { SMTP_URL = "smtp://127.0.0.1:1025" }
+  }
+
+  expect_failures = [var.smtp_url_secret, var.chat_webhook_url_secret, var.webhook_url_secret, var.settings]
+}
+
+run "a_bad_sender_and_a_key_in_place_of_its_secret" {
+  command = plan
+
+  variables {
+    smtp_url_secret        = "smtp"
+    mail_from              = "Expenses"
+    webhook_url_secret     = "hook"
+    webhook_signing_secret = "whsec_c3RhbmQtaW4"
+  }
+
+  expect_failures = [var.mail_from, var.webhook_signing_secret]
 }
