@@ -16,7 +16,7 @@ resource "google_secret_manager_secret" "policy" {
 resource "google_secret_manager_secret_version" "policy" {
   count       = var.policy_file == null ? 0 : 1
   secret      = google_secret_manager_secret.policy[0].id
-  secret_data = file(var.policy_file)
+  secret_data = local.policy_text
   # The serving revision still mounts the old version if the new one is refused.
   deletion_policy = "ABANDON"
 }

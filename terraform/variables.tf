@@ -29,7 +29,7 @@ variable "reviewers" {
   type        = list(string)
   validation {
     condition     = length(var.reviewers) > 0 && alltrue([for address in var.reviewers : can(regex(local.email, address))])
-    error_message = "List at least one person, each as a bare address such as carol@example.com."
+    error_message = "List at least one person, each as a bare address such as carol@example.com. A group or a domain cannot review, as IAP tells the desk only who a person is. Put it in submitters to let its members in."
   }
 }
 
@@ -54,7 +54,7 @@ variable "operators" {
 }
 
 variable "submitters" {
-  description = "IAM members, besides the reviewers, who may open the desk. They can only submit and see their own expenses."
+  description = "IAM members who may open the desk, besides the reviewers and the people in the policy. This gives them no role."
   type        = list(string)
   default     = []
   nullable    = false
@@ -62,6 +62,13 @@ variable "submitters" {
     condition     = alltrue([for member in var.submitters : can(regex(local.member, member))])
     error_message = "Write each as user:, group:, domain: or serviceAccount: and an address."
   }
+}
+
+variable "admit_from_policy" {
+  description = "Whether everyone whom the policy names may open the desk. If not, submitters must cover them."
+  type        = bool
+  default     = true
+  nullable    = false
 }
 
 variable "publishers" {

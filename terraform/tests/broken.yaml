@@ -1,0 +1,1 @@
+reviewers: [dave@example.com

@@ -1,0 +1,3 @@
+# Nothing is set yet.
+
+# reviewers: [dave@example.com]

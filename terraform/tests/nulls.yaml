@@ -1,0 +1,4 @@
+reviewers: [dave@example.com]
+people:
+managers:
+auditors:
