@@ -13,6 +13,15 @@ locals {
       filter = "jsonPayload.alert=\"high_risk\"", severity = "WARNING", period = "1800s"
       labels = { expense = "EXTRACT(jsonPayload.expense)" }
     }
+    "Late finding" = {
+      filter = "jsonPayload.alert=\"late_finding\"", severity = "WARNING", period = "1800s"
+      labels = { expense = "EXTRACT(jsonPayload.expense)" }
+    }
+    # No label: a relay that is down fails every message, and that is one problem.
+    "Undelivered message" = {
+      filter = "jsonPayload.alert=\"undelivered_message\"", severity = "WARNING", period = "3600s"
+      labels = null
+    }
     "Function errors" = {
       filter = "severity>=ERROR", severity = "ERROR", period = "1800s"
       labels = { function = "EXTRACT(resource.labels.service_name)" }

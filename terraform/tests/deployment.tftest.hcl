@@ -147,6 +147,14 @@ run "defaults" {
     ])
     error_message = "Each alert must reach someone, with one playbook."
   }
+
+  assert {
+    condition = alltrue([
+      for title, alert in { "Late finding" = "late_finding", "Undelivered message" = "undelivered_message" } :
+      endswith(google_monitoring_alert_policy.log[title].conditions[0].condition_matched_log[0].filter, " AND jsonPayload.alert=\"${alert}\"")
+    ])
+    error_message = "An alert does not watch for the line that the functions log."
+  }
 }
 
 run "every_option" {
