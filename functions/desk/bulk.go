@@ -3,7 +3,6 @@ package desk
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"sync"
@@ -40,9 +39,11 @@ func (s site) approveTicked(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	view = view.Refused(ctx, nothingApproved, result.err)
+	p := page.Printer(ctx)
+	view = view.Refused(ctx, p.Text("Nothing was approved"), result.err)
 	if len(result.leftOut) > 0 {
-		title := fmt.Sprintf("%s; %d left out", s.tally(ctx, result.approved), len(result.leftOut))
+		approved := s.tally(ctx, result.approved).text(p)
+		title := p.Text("%s; %d left out", approved, len(result.leftOut))
 		view.Notice = &page.Notice{Failed: true, Title: title, Items: result.leftOut}
 	}
 	s.Render(w, r, view)
@@ -94,10 +95,11 @@ func (s site) approveOne(ctx context.Context, id, postedRevision string) (*expen
 
 // whyLeftOut words a refusal, with the expense's amount and submitter if those can be read.
 func (s site) whyLeftOut(ctx context.Context, id string, refusal error) string {
+	p := page.Printer(ctx)
 	reason := fault.Report(ctx, refusal).Message
 	e, err := s.service.Get(ctx, identity.Caller(ctx), id)
 	if err != nil {
-		return page.Sentence(reason)
+		return page.Sentence(p, reason)
 	}
-	return fmt.Sprintf("%s: %s.", summary(s.show(ctx, e)), reason)
+	return p.Text("%s: %s", summary(p, s.show(ctx, e)), p.Translate(reason)) + "."
 }

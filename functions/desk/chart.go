@@ -3,6 +3,8 @@ package desk
 import (
 	"math"
 	"strconv"
+
+	"example.com/comptoir/shared/lang"
 )
 
 // chart is a series, laid out for SVG. Lengths are percentages of the plot, so
@@ -30,7 +32,7 @@ type tick struct {
 
 // columns lays the points out side by side, on an axis of round numbers that
 // includes zero. Each tick's label ends with unit.
-func (c chart) columns(unit string) chart {
+func (c chart) columns(printer lang.Printer, unit string) chart {
 	low, high := 0.0, 0.0
 	for _, p := range c.Points {
 		low = min(low, p.value)
@@ -41,7 +43,7 @@ func (c chart) columns(unit string) chart {
 	high = max(math.Ceil(high/step), 1) * step
 	y := func(value float64) float64 { return percent(high-value, high-low) }
 	for value := low; value <= high; value += step {
-		c.Ticks = append(c.Ticks, tick{compact(value) + unit, y(value)})
+		c.Ticks = append(c.Ticks, tick{compact(printer, value) + unit, y(value)})
 	}
 	slots := float64(len(c.Points))
 	for i := range c.Points {
@@ -87,12 +89,12 @@ func percent(part, whole float64) float64 {
 }
 
 // compact writes 2500 as 2.5k.
-func compact(value float64) string {
+func compact(p lang.Printer, value float64) string {
 	suffix := ""
-	for _, larger := range []string{"k", "M", "B"} {
+	for _, larger := range []string{"k", "M", p.Text("bn")} {
 		if math.Abs(value) >= 1000 {
 			value, suffix = value/1000, larger
 		}
 	}
-	return strconv.FormatFloat(value, 'f', -1, 32) + suffix
+	return p.Digits(strconv.FormatFloat(value, 'f', -1, 32)) + suffix
 }

@@ -27,9 +27,10 @@ func (s site) decide(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	data.Keep(decision)
-	view := data.view().Undecided(ctx, data.Record, refusal)
+	p := page.Printer(ctx)
+	view := data.view(p).Undecided(ctx, data.Record, refusal)
 	if fault.Is(refusal, fault.Conflict) {
-		view.Notice.Link = page.Link{Label: "Next expense", Path: nextPlace.Link(nextPath)}
+		view.Notice.Link = page.Link{Label: p.Text("Next expense"), Path: nextPlace.Link(nextPath)}
 	}
 	s.Render(w, r, view)
 	return nil

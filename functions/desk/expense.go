@@ -12,6 +12,7 @@ import (
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/lang"
 )
 
 // How many other claims an expense's page reads.
@@ -41,7 +42,7 @@ func (s site) expense(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	view := data.view()
+	view := data.view(page.Printer(r.Context()))
 	if r.URL.Query().Has(submittedParam) {
 		view.Notice = s.submissionNotice(r.Context(), data.Record)
 	} else {
@@ -54,10 +55,10 @@ func (s site) expense(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (data *expenseData) view() page.View {
-	view := page.View{Name: "expense", Title: summary(data.Record), Section: "/expenses", Data: data}
+func (data *expenseData) view(p lang.Printer) page.View {
+	view := page.View{Name: "expense", Title: summary(p, data.Record), Section: "/expenses", Data: data}
 	if data.Status == expense.Invalid {
-		view.Title = "Invalid expense"
+		view.Title = p.Text("Invalid expense")
 	}
 	if data.Skip != "" {
 		view.Section = "/"

@@ -50,7 +50,8 @@ func (s site) exportForm(w http.ResponseWriter, r *http.Request) error {
 		return fault.New(fault.Forbidden, "only a reviewer may export expenses")
 	}
 	status := cmp.Or(expense.Status(query.Get("status")), expense.Approved)
-	view := page.View{Name: "export", Title: "Export", Section: "/export"}
+	p := page.Printer(ctx)
+	view := page.View{Name: "export", Title: p.Text("Export"), Section: "/export"}
 	view.Data = exportData{
 		Status:   status,
 		From:     redacted(query, "from"),
@@ -64,7 +65,7 @@ func (s site) exportForm(w http.ResponseWriter, r *http.Request) error {
 		if err == nil {
 			return nil
 		}
-		view = view.Refused(ctx, "Nothing was exported", err)
+		view = view.Refused(ctx, p.Text("Nothing was exported"), err)
 	}
 	s.Render(w, r, view)
 	return nil

@@ -11,6 +11,7 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/lang"
 )
 
 const formPath = "/expenses/new"
@@ -26,8 +27,8 @@ type formData struct {
 // Invalid reports whether something is wrong with a field.
 func (f formData) Invalid(field expense.Field) bool { return f.Problems.Of(field) != "" }
 
-func formView(form formData) page.View {
-	return page.View{Name: "form", Title: "New expense", Data: form}
+func formView(p lang.Printer, form formData) page.View {
+	return page.View{Name: "form", Title: p.Text("New expense"), Data: form}
 }
 
 func (s site) blankForm(w http.ResponseWriter, r *http.Request) error {
@@ -37,7 +38,7 @@ func (s site) blankForm(w http.ResponseWriter, r *http.Request) error {
 		Currency:  s.service.Policy.Currency,
 		Date:      today.Format(time.DateOnly),
 	}
-	s.Render(w, r, formView(formData{Key: rand.Text(), Draft: draft}))
+	s.Render(w, r, formView(page.Printer(r.Context()), formData{Key: rand.Text(), Draft: draft}))
 	return nil
 }
 
@@ -57,11 +58,12 @@ func (s site) submit(w http.ResponseWriter, r *http.Request) error {
 
 	form := formData{Key: redacted(r.PostForm, "key"), Draft: draft.Redacted()}
 	form.Problems, _ = errors.AsType[expense.Problems](err)
-	title := "The expense was not submitted"
+	p := page.Printer(ctx)
+	title := p.Text("The expense was not submitted")
 	if fault.Of(err).Kind >= fault.Internal {
-		title = "The expense could not be confirmed; it is safe to submit it again"
+		title = p.Text("The expense could not be confirmed; it is safe to submit it again")
 	}
-	s.Render(w, r, formView(form).Refused(ctx, title, err))
+	s.Render(w, r, formView(p, form).Refused(ctx, title, err))
 	return nil
 }
 

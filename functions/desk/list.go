@@ -41,6 +41,7 @@ func (s site) list(w http.ResponseWriter, r *http.Request) error {
 		Unreadable: found.Unreadable,
 		Next:       found.Next,
 	}
-	s.Render(w, r, page.View{Name: "list", Title: "Expenses", Section: "/expenses", Data: data})
+	title := page.Printer(ctx).Text("Expenses")
+	s.Render(w, r, page.View{Name: "list", Title: title, Section: "/expenses", Data: data})
 	return nil
 }

@@ -2,12 +2,12 @@ package desk
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/lang"
 )
 
 // After an action, the next page's URL only says which expenses to look at. A notice
@@ -19,17 +19,16 @@ const (
 	approvedParam  = "approved"
 )
 
-const nothingApproved = "Nothing was approved"
-
 // submissionNotice confirms an expense to the person who sent it. It is nil for anyone else.
 func (s site) submissionNotice(ctx context.Context, record *expense.Record) *page.Notice {
 	if !s.service.Roles.Same(identity.Caller(ctx), record.SubmittedBy) {
 		return nil
 	}
+	p := page.Printer(ctx)
 	return &page.Notice{
-		Title: "Expense submitted",
-		Text:  fmt.Sprintf("It is %s.", record.Status),
-		Link:  page.Link{Label: "Submit another", Path: formPath},
+		Title: p.Text("Expense submitted"),
+		Text:  p.Text("It is %s.", record.Status),
+		Link:  page.Link{Label: p.Text("Submit another"), Path: formPath},
 	}
 }
 
@@ -48,14 +47,18 @@ func (s site) decisionNotice(r *http.Request) (*page.Notice, error) {
 	if !s.standsAsDecidedBy(identity.Caller(ctx), e) {
 		return nil, nil
 	}
+	p := page.Printer(ctx)
 	record := s.show(ctx, e)
 	notice := &page.Notice{
-		Title: page.Capital(record.Status) + " " + summary(record),
-		Link:  page.Link{Label: "View", Path: expensePath(record.ID)},
+		Title: p.Text("Approved %s", summary(p, record)),
+		Link:  page.Link{Label: p.Text("View"), Path: expensePath(record.ID)},
 	}
-	if record.Status == expense.Pending {
-		notice.Title = "First approval given to " + summary(record)
-		notice.Text = "It now waits for a second approver."
+	switch record.Status {
+	case expense.Rejected:
+		notice.Title = p.Text("Rejected %s", summary(p, record))
+	case expense.Pending:
+		notice.Title = p.Text("First approval given to %s", summary(p, record))
+		notice.Text = p.Text("It now waits for a second approver.")
 	}
 	return notice, nil
 }
@@ -82,7 +85,7 @@ func (s site) bulkNotice(r *http.Request) (*page.Notice, error) {
 	if counts == (tally{}) {
 		return nil, nil
 	}
-	return &page.Notice{Title: counts.String()}, nil
+	return &page.Notice{Title: counts.text(page.Printer(r.Context()))}, nil
 }
 
 // tally counts one person's approvals: those that are final, and those that wait for a second.
@@ -104,27 +107,24 @@ func (s site) tally(ctx context.Context, expenses []*expense.Expense) tally {
 	return t
 }
 
-func (t tally) String() string {
-	final := "You approved " + plural(t.final, "expense", "expenses")
+func (t tally) text(p lang.Printer) string {
+	final := p.Plural(t.final, "You approved %d expense", "You approved %d expenses")
 	switch {
 	case t.final == 0 && t.waiting == 0:
-		return nothingApproved
+		return p.Text("Nothing was approved")
 	case t.waiting == 0:
 		return final
 	case t.final == 0:
-		return plural(t.waiting, "expense has your approval and needs", "expenses have your approval and need") + " a second approver"
+		return p.Plural(t.waiting,
+			"%d expense has your approval and needs a second approver",
+			"%d expenses have your approval and need a second approver")
 	}
-	return final + "; " + plural(t.waiting, "more needs", "more need") + " a second approver"
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
+	return p.Plural(t.waiting,
+		"%[2]s; %[1]d more needs a second approver",
+		"%[2]s; %[1]d more need a second approver", final)
 }
 
 // summary names an expense in a title or a notice.
-func summary(record *expense.Record) string {
-	return fmt.Sprintf("%s from %s", record.Amount, record.Submitter)
+func summary(p lang.Printer, record *expense.Record) string {
+	return p.Text("%s from %s", record.Amount, record.Submitter)
 }

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/lang"
 	"example.com/comptoir/shared/money"
 )
 
@@ -58,12 +60,13 @@ func (s site) overview(w http.ResponseWriter, r *http.Request) error {
 	if slices.Contains(o.Currencies, query.Get("currency")) {
 		o.Currency = query.Get("currency")
 	}
-	o.sumMonths(totals.Months)
-	o.ByMonth = monthChart(totals.Months, o.Currency)
-	o.ByCategory = categoryChart(totals.Spending, o.Currency)
-	o.Automation = automationChart(totals.Months)
-	o.Waits = waitChart(totals.Waits[:])
-	s.Render(w, r, page.View{Name: "overview", Title: "Overview", Section: "/overview", Data: o})
+	p := page.Printer(ctx)
+	o.sumMonths(p, totals.Months)
+	o.ByMonth = monthChart(p, totals.Months, o.Currency)
+	o.ByCategory = categoryChart(p, totals.Spending, o.Currency)
+	o.Automation = automationChart(p, totals.Months)
+	o.Waits = waitChart(p, totals.Waits[:])
+	s.Render(w, r, page.View{Name: "overview", Title: p.Text("Overview"), Section: "/overview", Data: o})
 	return nil
 }
 
@@ -90,7 +93,7 @@ func currenciesOf(all []report.Spending, home string) []string {
 	return currencies
 }
 
-func (o *overviewData) sumMonths(months []report.Month) {
+func (o *overviewData) sumMonths(p lang.Printer, months []report.Month) {
 	o.Spent.Currency = o.Currency
 	var automatic int64
 	for _, m := range months {
@@ -100,65 +103,85 @@ func (o *overviewData) sumMonths(months []report.Month) {
 		automatic += m.AutoApproved
 	}
 	o.Undecided = o.Total - automatic - o.Decided
-	o.AutoShare = fmt.Sprintf("%.0f%%", percent(float64(automatic), float64(o.Total)))
+	o.AutoShare = fmt.Sprintf("%.0f", percent(float64(automatic), float64(o.Total))) + p.PercentSign()
 }
 
-func monthLabels(m report.Month) (label, short string) {
-	return m.Month.Format("January 2006"), m.Month.Format("Jan")
+func monthLabels(p lang.Printer, m report.Month) (label, short string) {
+	return page.Capital(p.Month(m.Month)), strings.TrimSuffix(p.ShortMonth(m.Month), ".")
 }
 
-func monthChart(months []report.Month, currency string) chart {
-	c := chart{Title: "Spending by month", Note: "Approved, in " + currency, Heading: "Month", Measure: currency}
-	for _, m := range months {
-		label, short := monthLabels(m)
-		c.Points = append(c.Points, amountPoint(label, short, m.SpentIn(currency)))
+func monthChart(p lang.Printer, months []report.Month, currency string) chart {
+	c := chart{
+		Title:   p.Text("Spending by month"),
+		Note:    p.Text("Approved, in %s", currency),
+		Heading: p.Text("Month"),
+		Measure: currency,
 	}
-	return c.columns("")
+	for _, m := range months {
+		label, short := monthLabels(p, m)
+		c.Points = append(c.Points, amountPoint(p, label, short, m.SpentIn(currency)))
+	}
+	return c.columns(p, "")
 }
 
-func automationChart(months []report.Month) chart {
-	c := chart{Title: "Share auto-approved", Note: "Of each month’s expenses", Heading: "Month", Measure: "Auto-approved"}
+func automationChart(p lang.Printer, months []report.Month) chart {
+	c := chart{
+		Title:   p.Text("Share auto-approved"),
+		Note:    p.Text("Of each month’s expenses"),
+		Heading: p.Text("Month"),
+		Measure: p.Text("Auto-approved"),
+	}
 	for _, m := range months {
-		label, short := monthLabels(m)
+		label, short := monthLabels(p, m)
 		total := m.AutoApproved + m.Held
-		text := page.Number(m.AutoApproved) + " of " + page.Number(total)
+		text := p.Text("%s of %s", p.Number(m.AutoApproved), p.Number(total))
 		share := percent(float64(m.AutoApproved), float64(total))
 		c.Points = append(c.Points, point{Label: label, Short: short, Text: text, value: share})
 	}
-	return c.columns("%")
+	return c.columns(p, p.PercentSign())
 }
 
-func amountPoint(label, short string, amount money.Amount) point {
+func amountPoint(p lang.Printer, label, short string, amount money.Amount) point {
 	value := float64(amount.Value) / float64(money.One)
-	return point{Label: label, Short: short, Text: amount.Grouped(), value: value}
+	return point{Label: label, Short: short, Text: p.Figure(amount), value: value}
 }
 
-func categoryChart(all []report.Spending, currency string) chart {
-	c := chart{Title: "Spending by category", Note: "Approved, in " + currency, Heading: "Category", Measure: currency}
+func categoryChart(p lang.Printer, all []report.Spending, currency string) chart {
+	c := chart{
+		Title:   p.Text("Spending by category"),
+		Note:    p.Text("Approved, in %s", currency),
+		Heading: p.Text("Category"),
+		Measure: currency,
+	}
 	all = slices.DeleteFunc(slices.Clone(all), func(s report.Spending) bool { return s.Amount.Currency != currency })
 	if len(all) > shownCategories {
 		others := all[shownCategories-1:]
-		rest := report.Spending{Category: fmt.Sprintf("%d others", len(others)), Amount: money.Amount{Currency: currency}}
+		rest := report.Spending{Category: p.Text("%d others", len(others)), Amount: money.Amount{Currency: currency}}
 		for _, other := range others {
 			rest.Amount.Value += other.Amount.Value
 		}
 		all = append(all[:shownCategories-1], rest)
 	}
 	for _, spending := range all {
-		c.Points = append(c.Points, amountPoint(page.Capital(spending.Category), "", spending.Amount))
+		c.Points = append(c.Points, amountPoint(p, page.Capital(spending.Category), "", spending.Amount))
 	}
 	return c.bars()
 }
 
-func waitChart(waits []int64) chart {
-	c := chart{Title: "Time to decision", Note: "Expenses that people decided", Heading: "Time", Measure: "Decisions"}
-	for i, decisions := range waits {
-		bound := page.Span(expense.WaitBounds[min(i, len(expense.WaitBounds)-1)])
-		label, short := "Within "+bound, bound
-		if i == len(expense.WaitBounds) {
-			label, short = "Over "+bound, "More"
-		}
-		c.Points = append(c.Points, point{Label: label, Short: short, Text: page.Number(decisions), value: float64(decisions)})
+func waitChart(p lang.Printer, waits []int64) chart {
+	c := chart{
+		Title:   p.Text("Time to decision"),
+		Note:    p.Text("Expenses that people decided"),
+		Heading: p.Text("Time"),
+		Measure: p.Text("Decisions"),
 	}
-	return c.columns("")
+	for i, decisions := range waits {
+		bound := page.Span(p, expense.WaitBounds[min(i, len(expense.WaitBounds)-1)])
+		label, short := p.Text("Within %s", bound), bound
+		if i == len(expense.WaitBounds) {
+			label, short = p.Text("Over %s", bound), p.Text("More")
+		}
+		c.Points = append(c.Points, point{Label: label, Short: short, Text: p.Number(decisions), value: float64(decisions)})
+	}
+	return c.columns(p, "")
 }

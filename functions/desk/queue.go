@@ -81,7 +81,8 @@ func (s site) queue(r *http.Request) (page.View, error) {
 	if err := group.Wait(); err != nil {
 		return page.View{}, err
 	}
-	return page.View{Name: "queue", Title: "Queue", Section: "/", Data: q}, nil
+	title := page.Printer(ctx).Text("Queue")
+	return page.View{Name: "queue", Title: title, Section: "/", Data: q}, nil
 }
 
 func (s site) addRows(ctx context.Context, q *queueData) error {

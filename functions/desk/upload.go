@@ -34,14 +34,15 @@ const (
 )
 
 func uploadView(data *uploadData) page.View {
-	return page.View{Name: "upload", Title: "Import", Section: uploadPath, Script: "upload.js", Data: data}
+	title := data.printer.Text("Import")
+	return page.View{Name: "upload", Title: title, Section: uploadPath, Script: "upload.js", Data: data}
 }
 
 func (s site) uploadForm(w http.ResponseWriter, r *http.Request) error {
 	if !s.isReviewer(r.Context()) {
 		return importer.ErrNotReviewer
 	}
-	s.Render(w, r, uploadView(&uploadData{}))
+	s.Render(w, r, uploadView(&uploadData{printer: page.Printer(r.Context())}))
 	return nil
 }
 
@@ -60,12 +61,13 @@ func (s site) upload(w http.ResponseWriter, r *http.Request) error {
 		return ctx.Err()
 	}
 
-	data := &uploadData{}
+	p := page.Printer(ctx)
+	data := &uploadData{printer: p}
 	view := uploadView(data)
 	if err := s.previewOrImport(w, r, data); err != nil {
-		title := "The file was not imported"
+		title := p.Text("The file was not imported")
 		if data.Progress != nil {
-			title = "The import was interrupted; it is safe to continue"
+			title = p.Text("The import was interrupted; it is safe to continue")
 		}
 		view = view.Refused(ctx, title, err)
 	}
@@ -118,7 +120,7 @@ func (s site) previewOrImport(w http.ResponseWriter, r *http.Request, data *uplo
 		data.Preview = s.previewOf(r.Context(), plan, report)
 		return fileFault(err)
 	}
-	data.Progress = sent.before.with(report)
+	data.Progress = sent.before.with(data.printer, report)
 	return err
 }
 
@@ -132,7 +134,13 @@ func (s site) preview(ctx context.Context, plan *importer.Plan, data *uploadData
 }
 
 func (s site) previewOf(ctx context.Context, plan *importer.Plan, report *importer.Report) *previewData {
-	preview := &previewData{Report: report, Totals: plan.Totals(), Problems: problemTexts(report.LeftOut)}
+	p := page.Printer(ctx)
+	preview := &previewData{
+		Report:   report,
+		Totals:   plan.Totals(),
+		Problems: problemTexts(p, report.LeftOut),
+		Remarks:  remarksOn(p, report),
+	}
 	for _, row := range report.First {
 		preview.Rows = append(preview.Rows, previewRow{Line: row.Line, New: row.New, Record: s.show(ctx, row.Expense)})
 	}

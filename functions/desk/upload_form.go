@@ -15,6 +15,7 @@ import (
 
 	"example.com/comptoir/shared/expense/importer"
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/lang"
 	"example.com/comptoir/shared/table"
 )
 
@@ -164,12 +165,12 @@ func readProgress(form url.Values) progress {
 }
 
 // with adds the report of one more part.
-func (p progress) with(report *importer.Report) *progress {
+func (p progress) with(printer lang.Printer, report *importer.Report) *progress {
 	p.Done, p.Total = report.Done, report.Total
 	p.Approved += report.Approved
 	p.Pending += report.Pending
 	p.Known += report.Known
-	for _, problem := range problemTexts(report.LeftOut) {
+	for _, problem := range problemTexts(printer, report.LeftOut) {
 		// Every part reads the whole file, and so finds its bad rows again.
 		if len(p.Problems) < maxProblems && !slices.Contains(p.Problems, problem) {
 			p.Problems = append(p.Problems, problem)

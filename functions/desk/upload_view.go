@@ -9,6 +9,7 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/importer"
 	"example.com/comptoir/shared/importing"
+	"example.com/comptoir/shared/lang"
 	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/table"
 )
@@ -25,12 +26,15 @@ type uploadData struct {
 	Questions []choiceData
 	Preview   *previewData
 	Progress  *progress
+
+	printer lang.Printer
 }
 
-// Limits are those of a file.
-func (*uploadData) Limits() string {
-	return fmt.Sprintf("%d MiB and %s rows", uploadLimits.FileBytes>>20, page.Number(int64(uploadLimits.Rows)))
-}
+// MaxMiB is the size of the largest file.
+func (*uploadData) MaxMiB() int { return uploadLimits.FileBytes >> 20 }
+
+// MaxRows is the length of the longest file.
+func (*uploadData) MaxRows() int { return uploadLimits.Rows }
 
 // choiceData is a control with its options. One that has none takes text.
 type choiceData struct {
@@ -43,27 +47,26 @@ type option struct{ Value, Label string }
 // IsLong reports whether there are too many options to show them all at once.
 func (c choiceData) IsLong() bool { return len(c.Options) > 5 }
 
-// fieldLabels has those that are not the field's own name.
-var fieldLabels = map[string]string{
-	importer.FieldAmount:    "Amount or debit",
-	importer.FieldDirection: "Debit or credit mark",
-	importer.FieldReference: "Transaction id",
-}
-
-func fieldLabel(field string) string {
-	if label, has := fieldLabels[field]; has {
-		return label
+func fieldLabel(p lang.Printer, field string) string {
+	switch field {
+	case importer.FieldAmount:
+		return p.Text("Amount or debit")
+	case importer.FieldDirection:
+		return p.Text("Debit or credit mark")
+	case importer.FieldReference:
+		return p.Text("Transaction id")
 	}
-	return page.Capital(field)
+	return p.Translate(page.Capital(field))
 }
 
 // describe offers every column for every field, and says which the file suggests.
 func (d *uploadData) describe(plan *importer.Plan) {
-	columns := []option{{noColumn, "None"}}
+	p := d.printer
+	columns := []option{{noColumn, p.Text("None")}}
 	labels := map[string]string{}
 	for _, choice := range plan.Columns {
-		columns = append(columns, option{choice.Answer, columnLabel(choice)})
-		labels[choice.Answer] = columnLabel(choice)
+		columns = append(columns, option{choice.Answer, columnLabel(p, choice)})
+		labels[choice.Answer] = columnLabel(p, choice)
 	}
 	read := map[string]string{}
 	for _, source := range plan.Sources {
@@ -71,38 +74,46 @@ func (d *uploadData) describe(plan *importer.Plan) {
 	}
 	for _, field := range importer.Fields() {
 		name := control{table.SettingColumn, field}.Name()
-		automatic := option{Label: "None (automatic)"}
+		automatic := option{Label: p.Text("None (automatic)")}
 		switch {
 		case d.Answers.Get(name) != "":
-			automatic.Label = "Automatic"
+			automatic.Label = p.Text("Automatic")
 		case read[field] != "":
-			automatic.Label = read[field] + " (automatic)"
+			automatic.Label = p.Text("%s (automatic)", read[field])
 		}
 		options := append([]option{automatic}, columns...)
-		d.Columns = append(d.Columns, choiceData{Name: name, Label: fieldLabel(field), Chosen: d.Answers.Get(name), Options: options})
+		d.Columns = append(d.Columns, choiceData{Name: name, Label: fieldLabel(p, field), Chosen: d.Answers.Get(name), Options: options})
 	}
 }
 
-func columnLabel(choice table.Choice) string {
+func columnLabel(p lang.Printer, choice table.Choice) string {
 	const maxLength = 40
-	return choice.Answer + ": " + choice.Meaning.Truncate(maxLength).String()
+	return p.Text("%s: %s", choice.Answer, choice.Meaning.Truncate(maxLength))
 }
 
 // Settings returns the controls beside the columns.
 func (d *uploadData) Settings() []choiceData {
-	automatic := option{Label: "Automatic"}
+	p := d.printer
+	automatic := option{Label: p.Text("Automatic")}
 	settings := []choiceData{
-		{Name: "default.submitter", Label: "Submitter, where a row has none"},
-		{Name: "default.category", Label: "Category, where a row has none"},
-		{Name: "default.currency", Label: "Currency, where a row has none"},
-		{Name: "spending", Label: "Spending is", Options: []option{automatic, {"negative", "Negative"}, {"positive", "Positive"}}},
-		{Name: "money-in", Label: "Word for money coming in"},
-		{Name: "date-order", Label: "Dates", Options: []option{automatic, {"dmy", "Day first"}, {"mdy", "Month first"}, {"ymd", "Year first"}}},
-		{Name: "decimal-mark", Label: "Decimal mark", Options: []option{automatic, {".", "Point"}, {",", "Comma"}}},
-		{Name: "separator", Label: "Separator", Options: []option{
-			automatic, {"comma", "Comma"}, {"semicolon", "Semicolon"}, {"tab", "Tab"}, {"bar", "Bar"},
+		{Name: "default.submitter", Label: p.Text("Submitter, where a row has none")},
+		{Name: "default.category", Label: p.Text("Category, where a row has none")},
+		{Name: "default.currency", Label: p.Text("Currency, where a row has none")},
+		{Name: "spending", Label: p.Text("Spending is"), Options: []option{
+			automatic, {"negative", p.Text("Negative")}, {"positive", p.Text("Positive")},
 		}},
-		{Name: "sheet", Label: "Worksheet"},
+		{Name: "money-in", Label: p.Text("Word for money coming in")},
+		{Name: "date-order", Label: p.Text("Dates"), Options: []option{
+			automatic, {"dmy", p.Text("Day first")}, {"mdy", p.Text("Month first")}, {"ymd", p.Text("Year first")},
+		}},
+		{Name: "decimal-mark", Label: p.Text("Decimal mark"), Options: []option{
+			automatic, {".", p.Text("Point")}, {",", p.Text("Comma")},
+		}},
+		{Name: "separator", Label: p.Text("Separator"), Options: []option{
+			automatic, {"comma", p.Text("Comma")}, {"semicolon", p.Text("Semicolon")},
+			{"tab", p.Text("Tab")}, {"bar", p.Text("Bar")},
+		}},
+		{Name: "sheet", Label: p.Text("Worksheet")},
 	}
 	for i, setting := range settings {
 		settings[i].Chosen = d.Answers.Get(setting.Name)
@@ -116,44 +127,53 @@ func (d *uploadData) HasSettings() bool {
 }
 
 func (d *uploadData) ask(questions table.Questions) {
+	p := d.printer
 	for _, q := range questions {
-		asked := choiceData{Name: answerPrefix + control{q.Setting, q.Field}.Name(), Label: page.Sentence(q.Message)}
+		asked := choiceData{Name: answerPrefix + control{q.Setting, q.Field}.Name(), Label: page.Sentence(p, q.Message)}
 		switch q.Doubt {
 		case importer.NoColumnOrDefault:
 			asked.Name = answerPrefix + control{table.SettingDefault, q.Field}.Name()
-			asked.Label = fmt.Sprintf("The file names no %s. Give one for every row, or choose its column below.", q.Field)
+			asked.Label = p.Text("The file names no %s. Give one for every row, or choose its column below.", q.Field)
 			q.Choices = nil
 		case table.NoColumn, importer.NoDescription:
-			asked.Label = fmt.Sprintf("Which column has the %s?", q.Field)
+			asked.Label = p.Text("Which column has the %s?", q.Field)
 		case importer.UnclearCurrency:
-			asked.Label += " Which are they in? Any other can be typed under “Other settings”."
+			asked.Label += " " + p.Text("Which are they in? Any other can be typed under “Other settings”.")
 		}
 		for _, choice := range q.Choices {
-			asked.Options = append(asked.Options, optionFor(q, choice))
+			asked.Options = append(asked.Options, optionFor(p, q, choice))
 		}
 		d.Questions = append(d.Questions, asked)
 	}
 }
 
-var answerLabels = map[string]string{
-	"dmy": "Day first", "mdy": "Month first", "ymd": "Year first", ".": "A point marks decimals", ",": "A comma marks decimals",
-	"negative": "Negative amounts are spending", "positive": "Positive amounts are spending",
+func answerLabel(p lang.Printer, answer string) string {
+	labels := map[string]string{
+		"dmy":      p.Text("Day first"),
+		"mdy":      p.Text("Month first"),
+		"ymd":      p.Text("Year first"),
+		".":        p.Text("A point marks decimals"),
+		",":        p.Text("A comma marks decimals"),
+		"negative": p.Text("Negative amounts are spending"),
+		"positive": p.Text("Positive amounts are spending"),
+	}
+	return labels[answer]
 }
 
-func optionFor(q table.Question, choice table.Choice) option {
+func optionFor(p lang.Printer, q table.Question, choice table.Choice) option {
 	switch {
 	case q.Setting == table.SettingColumn && choice.Answer == "":
-		return option{noColumn, "No: do not read it"}
+		return option{noColumn, p.Text("No: do not read it")}
 	case q.Setting == table.SettingColumn:
-		return option{choice.Answer, "Column " + columnLabel(choice)}
+		return option{choice.Answer, p.Text("Column %s", columnLabel(p, choice))}
 	case q.Setting == importer.SettingMoneyIn && choice.Answer == importer.NoMoneyIn:
-		return option{choice.Answer, "Neither: every row is spending"}
+		return option{choice.Answer, p.Text("Neither: every row is spending")}
 	case q.Setting == importer.SettingMoneyIn || q.Setting == table.SettingSheet || q.Setting == table.SettingDefault:
 		return option{choice.Answer, choice.Meaning.String()}
 	case choice.Meaning.Empty():
-		return option{choice.Answer, answerLabels[choice.Answer]}
+		return option{choice.Answer, answerLabel(p, choice.Answer)}
 	}
-	return option{choice.Answer, answerLabels[choice.Answer] + ": " + choice.Meaning.String()}
+	return option{choice.Answer, p.Text("%s: %s", answerLabel(p, choice.Answer), choice.Meaning)}
 }
 
 // previewData is a dry run. Its Totals are of the whole file, even if the run was cut short.
@@ -162,6 +182,7 @@ type previewData struct {
 	Totals   map[string]money.Amount
 	Rows     []previewRow
 	Problems []string
+	Remarks  []string
 }
 
 type previewRow struct {
@@ -170,46 +191,46 @@ type previewRow struct {
 	*expense.Record
 }
 
-// Remarks says what was assumed or skipped.
-func (p *previewData) Remarks() []string {
+// remarksOn says what was assumed or skipped.
+func remarksOn(p lang.Printer, report *importer.Report) []string {
 	var remarks []string
-	for _, note := range p.Notes {
-		remarks = append(remarks, noteText(note))
+	for _, note := range report.Notes {
+		remarks = append(remarks, noteText(p, note))
 	}
-	if len(p.Subtotals) > 0 {
-		remarks = append(remarks, fmt.Sprintf("Skipped as subtotals: %s.", importing.Lines(p.Subtotals)))
+	if len(report.Subtotals) > 0 {
+		remarks = append(remarks, p.Text("Skipped as subtotals: %s.", importing.Lines(report.Subtotals)))
 	}
-	if len(p.Headings) > 0 {
-		remarks = append(remarks, fmt.Sprintf("Skipped as headings: %s.", importing.Lines(p.Headings)))
+	if len(report.Headings) > 0 {
+		remarks = append(remarks, p.Text("Skipped as headings: %s.", importing.Lines(report.Headings)))
 	}
 	return remarks
 }
 
-func noteText(note importing.Note) string {
+func noteText(p lang.Printer, note importing.Note) string {
 	switch note.Kind {
 	case importer.NoteGivenCurrency, importer.NotePolicyCurrency:
-		return fmt.Sprintf("Rows that name no currency (%d) are in %s.", note.Count, note.Currency)
+		return p.Text("Rows that name no currency (%d) are in %s.", note.Count, note.Currency)
 	case importer.NoteForeignHeld:
-		return fmt.Sprintf("An expense that is not in %s is held whatever its size.", note.Currency)
+		return p.Text("An expense that is not in %s is held whatever its size.", note.Currency)
 	case importer.NoteNoReference:
-		return fmt.Sprintf("Column %d does not seem to hold transaction ids, and was not read.", note.Columns[0].Number)
+		return p.Text("Column %d does not seem to hold transaction ids, and was not read.", note.Columns[0].Number)
 	case importer.NoteNegativeSpending:
-		return "Negative amounts were read as spending."
+		return p.Text("Negative amounts were read as spending.")
 	}
-	return fmt.Sprintf("Skipped as %s: %s.", note.Kind, importing.Lines(note.Lines))
+	return p.Text("Skipped as %s: %s.", note.Kind, importing.Lines(note.Lines))
 }
 
 // maxProblems bounds the bad rows that a page names.
 const maxProblems = 100
 
-func problemTexts(problems []importing.Problem) []string {
+func problemTexts(p lang.Printer, problems []importing.Problem) []string {
 	var texts []string
 	for _, problem := range problems[:min(len(problems), maxProblems)] {
 		var reasons []string
 		for _, reason := range problem.Reasons {
-			reasons = append(reasons, reason.Message)
+			reasons = append(reasons, p.Translate(reason.Message))
 		}
-		texts = append(texts, fmt.Sprintf("Line %d: %s.", problem.Line, strings.Join(reasons, "; ")))
+		texts = append(texts, p.Text("Line %d: %s.", problem.Line, strings.Join(reasons, p.Translate("; "))))
 	}
 	return texts
 }

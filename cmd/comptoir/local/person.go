@@ -12,6 +12,7 @@ import (
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/lang"
 	"example.com/comptoir/shared/screen"
 )
 
@@ -68,17 +69,25 @@ func Guard(next http.Handler) http.Handler {
 
 var pickerTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Parse(`<details class="menu">
-<summary class="button" id="acting"><span class="unit wide">Acting as</span> {{.}}</summary>
+<summary class="button" id="acting"><span class="unit wide">{{.ActingAs}}</span> {{.Person}}</summary>
 <div class="card"><form class="stack" method="post" action="` + pickPath + `">
-<label>Act as<input name="person" id="person" value="{{.}}" placeholder="` + DefaultPerson + `" autocapitalize="none"></label>
-<p class="hint">This is a local run, so you can be anyone. Nobody decides an expense of their own.</p>
-<button class="button" id="switch">Switch</button>
+<label>{{.ActAs}}<input name="person" id="person" value="{{.Person}}" placeholder="` + DefaultPerson + `" autocapitalize="none"></label>
+<p class="hint">{{.Hint}}</p>
+<button class="button" id="switch">{{.Switch}}</button>
 </form></div></details>`))
 })
 
-func picker(person string) (template.HTML, error) {
+func picker(language lang.Language, person string) (template.HTML, error) {
+	p := page.Catalogue.In(language)
+	words := map[string]string{
+		"Person":   person,
+		"ActingAs": p.Text("Acting as"),
+		"ActAs":    p.Text("Act as"),
+		"Hint":     p.Text("This is a local run, so you can be anyone. Nobody decides an expense of their own."),
+		"Switch":   p.Text("Switch"),
+	}
 	var html strings.Builder
-	err := pickerTemplate().Execute(&html, person)
+	err := pickerTemplate().Execute(&html, words)
 	return template.HTML(html.String()), err
 }
 

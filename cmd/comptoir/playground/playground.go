@@ -47,6 +47,7 @@ func New(deps entry.Deps, stock, orders http.Handler) (http.Handler, error) {
 		return nil, err
 	}
 	p := &playground{service: service, model: review.Model, agents: agents(stock, orders), pages: page.NewSet(service, files)}
+	p.pages.EnglishOnly = true
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"GET " + Path + "{$}":               p.showRun,

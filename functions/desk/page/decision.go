@@ -29,17 +29,18 @@ type Choice struct {
 // Choose asks the service what the caller may read of an expense, and do about it.
 func Choose(ctx context.Context, service *expense.Service, e *expense.Expense) Choice {
 	person := identity.Caller(ctx)
+	p := Printer(ctx)
 	whyNot := func(verdict expense.Verdict) string {
 		err := service.MayDecide(person, verdict, e)
 		switch {
 		case err == nil:
 			return ""
 		case e.Status == expense.Invalid:
-			return "An invalid expense cannot be decided."
+			return p.Text("An invalid expense cannot be decided.")
 		case !service.Roles.IsReviewer(person):
-			return "A reviewer will decide this expense."
+			return p.Text("A reviewer will decide this expense.")
 		}
-		return Sentence(fault.Of(err).Message)
+		return Sentence(p, fault.Of(err).Message)
 	}
 	return Choice{
 		Record:       service.Show(person, e),
@@ -87,15 +88,16 @@ func (c *Choice) Keep(decision expense.Decision) {
 
 // Undecided is Refused for a decision, given the expense as it now stands.
 func (v View) Undecided(ctx context.Context, record *expense.Record, err error) View {
+	p := Printer(ctx)
 	kind := fault.Of(err).Kind
-	title := "Your decision was not recorded"
+	title := p.Text("Your decision was not recorded")
 	switch {
 	case kind == fault.Conflict && record.Outcome != nil:
-		title = "Someone else decided first, so your decision was not recorded"
+		title = p.Text("Someone else decided first, so your decision was not recorded")
 	case kind == fault.Conflict && record.Status == expense.Pending:
-		title = "The expense has changed, so your decision was not recorded"
+		title = p.Text("The expense has changed, so your decision was not recorded")
 	case kind >= fault.Internal:
-		title = "Your decision could not be confirmed; it is safe to make it again"
+		title = p.Text("Your decision could not be confirmed; it is safe to make it again")
 	}
 	return v.Refused(ctx, title, err)
 }

@@ -13,13 +13,14 @@ import (
 func (v View) Refused(ctx context.Context, title string, err error) View {
 	known := fault.Report(ctx, err)
 	v.Status = int(known.Kind)
-	v.Notice = &Notice{Failed: true, Title: title, Text: Sentence(known.Message)}
+	v.Notice = &Notice{Failed: true, Title: title, Text: Sentence(Printer(ctx), known.Message)}
 	return v
 }
 
-// Handle shows a handler's error as a page of its own.
+// Handle chooses the page's language, and shows a handler's error as a page of its own.
 func (s *Set) Handle(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		r = s.withLanguage(r)
 		if err := handle(w, r); err != nil {
 			s.Render(w, r, errorView(r.Context(), err))
 		}
@@ -34,19 +35,20 @@ type errorData struct {
 
 func errorView(ctx context.Context, err error) View {
 	known := fault.Report(ctx, err)
+	p := Printer(ctx)
 	_, unreadable := store.Unreadable(err)
-	title := "That did not work"
+	title := p.Text("That did not work")
 	switch {
 	case known.Kind == fault.NotFound:
-		title = "Not found"
+		title = p.Text("Not found")
 	case known.Kind == fault.Forbidden:
-		title = "Not allowed"
+		title = p.Text("Not allowed")
 	case unreadable:
-		title = "This cannot be read"
+		title = p.Text("This cannot be read")
 	case errors.Is(err, store.ErrUpgrading):
-		title = "The desk is waiting for an upgrade"
+		title = p.Text("The desk is waiting for an upgrade")
 	case known.Kind >= fault.Internal:
-		title = "The desk is unavailable"
+		title = p.Text("The desk is unavailable")
 	}
 	data := errorData{Message: known.Message, Temporary: known.Kind >= fault.Internal && !unreadable}
 	return View{Name: "error", Title: title, Status: int(known.Kind), Data: data}

@@ -16,23 +16,33 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/lang"
 )
 
-//go:embed *.html assets
+//go:embed *.html assets fr
 var files embed.FS
 
 // Set is the frame and the parts, with the templates of some pages.
 type Set struct {
+	// EnglishOnly keeps the pages in English, whatever the browser asks for.
+	EnglishOnly bool
+
 	service   *expense.Service
-	templates *template.Template
+	templates map[lang.Language]func() *template.Template
 }
 
-// NewSet parses the pages in templates/*.html, and panics if one is malformed.
+// NewSet returns the pages in templates/*.html. They are parsed for each language
+// when it is first asked for, which panics if one is malformed.
 func NewSet(service *expense.Service, pages fs.FS) *Set {
-	templates := template.New("").Funcs(functions(service))
-	template.Must(templates.ParseFS(files, "*.html"))
-	template.Must(templates.ParseFS(pages, "templates/*.html"))
-	return &Set{service, templates}
+	s := &Set{service: service, templates: map[lang.Language]func() *template.Template{}}
+	for _, language := range lang.Languages {
+		s.templates[language] = sync.OnceValue(func() *template.Template {
+			templates := template.New("").Funcs(functions(service, Catalogue.In(language)))
+			template.Must(templates.ParseFS(files, "*.html"))
+			return template.Must(templates.ParseFS(pages, "templates/*.html"))
+		})
+	}
+	return s
 }
 
 // View is one page to show.
@@ -64,7 +74,7 @@ type Link struct{ Label, Path, Key string }
 type Slot struct {
 	Links []Link
 	// Account, if set, stands in place of the acting person's name.
-	Account func(person string) (template.HTML, error)
+	Account func(language lang.Language, person string) (template.HTML, error)
 }
 
 type slotKey struct{}
@@ -81,18 +91,20 @@ type frame struct {
 	Slot
 	Person   string
 	Reviewer bool
+	printer  lang.Printer
 }
 
 // Navigation returns the links that the person can use.
 func (f frame) Navigation() []Link {
-	links := []Link{{"My expenses", "/expenses", "e"}}
+	p := f.printer
+	links := []Link{{p.Text("My expenses"), "/expenses", "e"}}
 	if f.Reviewer {
 		links = []Link{
-			{"Queue", "/", "q"},
-			{"Expenses", "/expenses", "e"},
-			{"Overview", "/overview", "o"},
-			{"Import", "/import", ""},
-			{"Export", "/export", ""},
+			{p.Text("Queue"), "/", "q"},
+			{p.Text("Expenses"), "/expenses", "e"},
+			{p.Text("Overview"), "/overview", "o"},
+			{p.Text("Import"), "/import", ""},
+			{p.Text("Export"), "/export", ""},
 		}
 	}
 	return append(links, f.Links...)
@@ -102,17 +114,20 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Render sends a whole page or an error, never part of a page.
 func (s *Set) Render(w http.ResponseWriter, r *http.Request, view View) {
-	f := frame{View: view, Person: identity.Caller(r.Context())}
+	f := frame{View: view, Person: identity.Caller(r.Context()), printer: Printer(r.Context())}
 	f.Slot, _ = r.Context().Value(slotKey{}).(Slot)
 	f.Reviewer = s.service.Roles.IsReviewer(f.Person)
 	page := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(page)
 	page.Reset()
-	if err := s.templates.ExecuteTemplate(page, view.Name+".html", f); err != nil {
+	templates := s.templates[f.printer.Language]()
+	if err := templates.ExecuteTemplate(page, view.Name+".html", f); err != nil {
 		fault.Write(w, r, err)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Language", string(f.printer.Language))
+	w.Header().Add("Vary", "Accept-Language")
 	w.Header().Set("Content-Length", strconv.Itoa(page.Len()))
 	w.WriteHeader(cmp.Or(view.Status, http.StatusOK))
 	_, _ = page.WriteTo(w)

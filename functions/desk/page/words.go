@@ -3,8 +3,10 @@ package page
 import (
 	"fmt"
 	"html/template"
-	"strconv"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -12,24 +14,44 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/lang"
 )
 
-func functions(service *expense.Service) template.FuncMap {
+// writer words values for the templates, in one language.
+type writer struct{ lang.Printer }
+
+func functions(service *expense.Service, p lang.Printer) template.FuncMap {
+	w := writer{p}
 	return template.FuncMap{
+		"language": func() lang.Language { return p.Language },
+		"t":        w.text,
+		"plural":   p.Plural,
+		// These two are for what the rules say, never for a person's or the model's text.
+		"translate": func(english any) string { return p.Translate(fmt.Sprint(english)) },
+		"sentence":  func(message string) string { return Sentence(p, message) },
+
+		"strong": element("strong"),
+		"bdi":    element("bdi"),
+		"kbd":    element("kbd"),
+
 		"asset":    assetPath,
 		"capital":  Capital,
-		"sentence": Sentence,
 		"initials": initials,
-		"step":     step,
-		"number":   Number,
-		"count":    count,
-		"rows":     rows,
-		"day":      day,
-		"span":     Span,
+		"status":   func(status expense.Status) string { return p.Translate(Capital(status)) },
+		"step":     w.step,
+		"factors":  w.factors,
+		"number":   p.Number,
+		"digits":   p.Digits,
+		"figure":   p.Figure,
+		"count":    w.count,
+		"rows":     func(n int) string { return p.Plural(n, "%d row", "%d rows") },
+		"day":      w.day,
+		"month":    p.Month,
+		"span":     func(d time.Duration) string { return Span(p, d) },
 		"maxNotes": func() int { return expense.MaxNotes },
 		"guidance": func(id string) string { return guidance(service.Policy, id) },
-		"when":     func(at time.Time) string { return at.In(service.Policy.Zone).Format("2 Jan 2006, 15:04 MST") },
-		"since":    func(at time.Time) string { return Span(service.Now().Sub(at)) },
+		"when":     func(at time.Time) string { return p.Time(at.In(service.Policy.Zone)) },
+		"since":    func(at time.Time) string { return Span(p, service.Now().Sub(at)) },
 	}
 }
 
@@ -43,56 +65,38 @@ func Capital(text any) string {
 	return string(unicode.ToUpper(first)) + plain[size:]
 }
 
-// Sentence makes one of an error's message.
-func Sentence(message string) string { return Capital(strings.TrimSuffix(message, ".")) + "." }
-
-// Number writes a count for people to read: 12,500.
-func Number(n int64) string {
-	text := strconv.FormatInt(n, 10)
-	firstDigit := 0
-	if n < 0 {
-		firstDigit = 1
-	}
-	for at := len(text) - 3; at > firstDigit; at -= 3 {
-		text = text[:at] + "," + text[at:]
-	}
-	return text
+// Sentence translates an error's message, and makes a sentence of it.
+func Sentence(p lang.Printer, message string) string {
+	return Capital(strings.TrimSuffix(p.Translate(message), ".")) + "."
 }
 
 // count shows that counting stops at report.MaxCount.
-func count(n int) string {
+func (w writer) count(n int) string {
 	if n >= report.MaxCount {
-		return Number(report.MaxCount) + "+"
+		return w.Number(report.MaxCount) + "+"
 	}
-	return Number(int64(n))
-}
-
-func rows(n int) string {
-	if n == 1 {
-		return "1 row"
-	}
-	return Number(int64(n)) + " rows"
+	return w.Number(int64(n))
 }
 
 // Span writes a length of time in the largest unit that says enough.
-func Span(d time.Duration) string {
+func Span(p lang.Printer, d time.Duration) string {
 	switch {
 	case d < time.Minute:
-		return "under 1 min"
+		return p.Text("under 1 min")
 	case d < time.Hour:
 		return fmt.Sprintf("%d min", d/time.Minute)
 	case d < 2*policy.Day:
 		return fmt.Sprintf("%d h", d/time.Hour)
 	}
-	return fmt.Sprintf("%d days", d/policy.Day)
+	return p.Text("%d days", int(d/policy.Day))
 }
 
-func day(date string) string {
+func (w writer) day(date string) string {
 	parsed, err := time.Parse(time.DateOnly, date)
 	if err != nil {
-		return "No date"
+		return w.Text("No date")
 	}
-	return parsed.Format("2\u00a0Jan\u00a02006") // It never breaks across lines.
+	return strings.ReplaceAll(w.Date(parsed), " ", "\u00a0") // It never breaks across lines.
 }
 
 func initials(person any) string {
@@ -110,22 +114,47 @@ func initials(person any) string {
 }
 
 // step words one entry of a history.
-func step(entry expense.EntryRecord) string {
+func (w writer) step(entry expense.EntryRecord) string {
 	switch {
 	case entry.Step == expense.StepReviewed && entry.By == expense.FromModel:
-		return "Reviewed by the model"
+		return w.Text("Reviewed by the model")
 	case entry.Step == expense.StepReviewed:
-		return "Scored by rules"
+		return w.Text("Scored by rules")
 	case entry.Step == expense.StepHeld:
-		return "Held for a person"
+		return w.Text("Held for a person")
 	case entry.Step == string(expense.Approved) && entry.By == expense.System:
-		return "Approved automatically"
+		return w.Text("Approved automatically")
 	}
-	words := Capital(strings.ReplaceAll(entry.Step, "_", " "))
+	words := w.Translate(Capital(strings.ReplaceAll(entry.Step, "_", " ")))
 	if entry.By == expense.System {
 		return words
 	}
-	return words + " by " + entry.By
+	return w.Text("%s by %s", words, entry.By)
+}
+
+// factors returns a review's risk factors, with those of the rules translated.
+// The rules add theirs after the model's, which stay as the model wrote them.
+func (w writer) factors(record *expense.Record) []string {
+	var factors []string
+	for _, factor := range record.Review.RiskFactors {
+		text := factor.String()
+		if record.Review.Source == expense.FromRules || isFromRules(text, record.Holds) {
+			text = w.Translate(text)
+		}
+		factors = append(factors, text)
+	}
+	return factors
+}
+
+// A review does not record who gave each factor, so the rules' are known by their exact words.
+var rulesFactor = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(The amount is large: \d+ times [\d,.]+ [A-Z]{3}|` +
+		`The amount is round, as an estimate would be|It mentions "[a-z ]+")\.$`)
+})
+
+func isFromRules(factor string, holds []expense.Hold) bool {
+	explains := func(hold expense.Hold) bool { return hold.Explain() == factor }
+	return slices.ContainsFunc(holds, explains) || rulesFactor().MatchString(factor)
 }
 
 // guidance returns the text that a review cites, if the policy still has it.

@@ -69,6 +69,22 @@ func Phrases(t testing.TB, patterns ...string) []Text {
 	})
 }
 
+// Constants returns the strings that Go files declare under names with a prefix.
+func Constants(t testing.TB, prefix string, patterns ...string) []string {
+	t.Helper()
+	texts := search(t, patterns, false, func(node ast.Node) ([]ast.Expr, bool) {
+		if spec, isSpec := node.(*ast.ValueSpec); isSpec && strings.HasPrefix(spec.Names[0].Name, prefix) {
+			return spec.Values, false
+		}
+		return nil, true
+	})
+	var values []string
+	for _, text := range texts {
+		values = append(values, text.English)
+	}
+	return values
+}
+
 // picker returns the texts at a node, and whether to look inside it.
 type picker func(ast.Node) (texts []ast.Expr, enter bool)
 

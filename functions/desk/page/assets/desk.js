@@ -96,12 +96,14 @@ function offerSelection() {
   const [every] = all("#select-all", HTMLInputElement);
   const [approve] = all("#approve-selected", HTMLButtonElement);
   if (!every) return;
+  const label = approve.textContent;
+  const counted = approve.dataset.counted ?? "";
   const update = () => {
     const count = boxes.filter((box) => box.checked).length;
     every.checked = count === boxes.length;
     every.indeterminate = count > 0 && !every.checked;
     approve.disabled = count === 0;
-    approve.textContent = count ? `Approve ${count} selected` : "Approve selected";
+    approve.textContent = count ? counted.replace("%d", String(count)) : label;
   };
   every.addEventListener("change", () => {
     for (const box of boxes) box.checked = every.checked;

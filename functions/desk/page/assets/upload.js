@@ -63,7 +63,7 @@ async function send(imports) {
   const { signal } = current;
   importing = imports;
   unanswered.hidden = true;
-  activity.textContent = imports ? "Importing… Keep this page open." : "Reading the file…";
+  activity.textContent = (imports ? activity.dataset.importing : activity.dataset.reading) ?? "";
   form.setAttribute("aria-busy", "true");
   try {
     let more = true;

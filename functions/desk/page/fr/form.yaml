@@ -1,0 +1,27 @@
+# The new-expense form
+A small, clean expense is approved at once. Any other goes to a reviewer.:
+  Une petite dépense sans anomalie est validée aussitôt. Les autres sont transmises à un valideur.
+Amount: Montant
+Currency: Devise
+Category: Catégorie
+Date: Date
+Description: Description
+Merchant: Fournisseur
+Reference: Référence
+Submitter: Demandeur
+What was it for, and with whom?: Pour quel motif, et avec qui ?
+Who was paid: Qui a été payé
+Receipt no.: Nº du justificatif
+Meals: Repas
+Travel: Déplacements
+Lodging: Hébergement
+Transport: Transport
+Software: Logiciels
+Supplies: Fournitures
+Training: Formation
+Card, bank and identity numbers are removed before anything is stored.:
+  Les numéros de carte, de compte et d’identité sont retirés avant tout enregistrement.
+Submit expense: Envoyer la note de frais
+The expense was not submitted: La note de frais n’a pas été envoyée
+The expense could not be confirmed; it is safe to submit it again:
+  L’envoi n’a pas pu être confirmé ; vous pouvez le renouveler sans risque
