@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -50,21 +51,42 @@ func (p place) At(cursor string) place {
 // Filtered reports whether the place leaves out any pending expense.
 func (p place) Filtered() bool { return p.Hold != "" || p.Submitter != "" || p.Category != "" }
 
+// compare orders two expenses as report.Reader.Queue does, whatever their status.
+func (p place) compare(a, b *expense.Expense) int {
+	byAge := cmp.Or(a.ReceivedAt.Compare(b.ReceivedAt), cmp.Compare(a.ID, b.ID))
+	if p.ByAge {
+		return byAge
+	}
+	return cmp.Or(cmp.Compare(priority(b), priority(a)), byAge)
+}
+
+// priority is an expense's risk. One with no review is a security event, and leads.
+func priority(e *expense.Expense) int {
+	if e.Review == nil {
+		return expense.MaxRisk + 1
+	}
+	return e.Review.RiskScore
+}
+
 // searchedPages bounds the look for an expense that the reviewer may decide.
 const searchedPages = 3
 
 // after returns the path and the place of the first expense after id that the
-// caller may approve, or of the queue if there is none nearby.
+// caller may approve, or of the queue if there is none nearby. The expense need not
+// be in the queue any more.
 func (d *desk) after(ctx context.Context, id string, p place) (string, place) {
 	person := identity.Caller(ctx)
+	current, err := d.service.Get(ctx, person, id)
+	if err != nil {
+		return "/", p.At("")
+	}
 	for range searchedPages {
 		found, err := d.reports(ctx).Queue(ctx, p.QueueFilter)
 		if err != nil {
 			break // The queue's own page will say what is wrong.
 		}
-		current := slices.IndexFunc(found.Items, func(e *expense.Expense) bool { return e.ID == id })
-		for _, e := range found.Items[current+1:] {
-			if d.service.MayDecide(person, expense.Approve, e) == nil {
+		for _, e := range found.Items {
+			if p.compare(e, current) > 0 && d.service.MayDecide(person, expense.Approve, e) == nil {
 				return expensePath(e.ID), p
 			}
 		}
