@@ -44,7 +44,7 @@ func (s site) approveTicked(w http.ResponseWriter, r *http.Request) error {
 	if len(result.leftOut) > 0 {
 		approved := s.tally(ctx, result.approved).text(p)
 		title := p.Text("%s; %d left out", approved, len(result.leftOut))
-		view.Notice = &page.Notice{Failed: true, Title: title, Items: result.leftOut}
+		view.Notice = &page.Notice{Tone: page.Bad, Title: title, Items: result.leftOut}
 	}
 	s.Render(w, r, view)
 	return nil

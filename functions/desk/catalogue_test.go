@@ -94,7 +94,7 @@ func TestTemplatesHaveNoTextOutsideTheCatalogue(t *testing.T) {
 	var (
 		action     = regexp.MustCompile(`(?s){{.*?}}`)
 		spoken     = regexp.MustCompile(`(?:aria-label|placeholder|title|alt)="([^"]*)"`)
-		notWording = regexp.MustCompile(`<kbd>.</kbd>|<[^>]*>|Comptoir|API`)
+		notWording = regexp.MustCompile(`<kbd>.</kbd>|<[^>]*>|aria-\w+="[^"]*"|autofocus|Comptoir|API`)
 		words      = regexp.MustCompile(`\pL[\pL ]*`)
 	)
 	for _, pattern := range templateFiles {

@@ -15,7 +15,6 @@ func (s site) decide(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	ctx, id := r.Context(), r.PathValue("id")
-	// Once it is decided, the expense no longer marks the reviewer's place.
 	nextPath, nextPlace := s.after(ctx, id, placeOf(r))
 	_, refusal := s.service.Decide(ctx, id, decision)
 	if refusal == nil {
@@ -28,9 +27,9 @@ func (s site) decide(w http.ResponseWriter, r *http.Request) error {
 	}
 	data.Keep(decision)
 	p := page.Printer(ctx)
-	view := data.view(p).Undecided(ctx, data.Record, refusal)
+	view := data.view(p).Undecided(ctx, data.Choice, refusal)
 	if fault.Is(refusal, fault.Conflict) {
-		view.Notice.Link = page.Link{Label: p.Text("Next expense"), Path: nextPlace.Link(nextPath)}
+		view.Notice.Link = page.Link{Label: p.Text("Next expense"), Path: nextPlace.Link(nextPath), Key: "n"}
 	}
 	s.Render(w, r, view)
 	return nil

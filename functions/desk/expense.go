@@ -29,6 +29,9 @@ type expenseData struct {
 	Recent     []*expense.Record
 	// Unreadable has the ids of the duplicates and recent claims that had to be left out.
 	Unreadable []string
+
+	// stored is for the handler. No template can read it.
+	stored *expense.Expense
 }
 
 // duplicate is another claim that looks like the same purchase.
@@ -44,7 +47,7 @@ func (s site) expense(w http.ResponseWriter, r *http.Request) error {
 	}
 	view := data.view(page.Printer(r.Context()))
 	if r.URL.Query().Has(submittedParam) {
-		view.Notice = s.submissionNotice(r.Context(), data.Record)
+		view.Notice = s.submissionNotice(r.Context(), data.stored)
 	} else {
 		view.Notice, err = s.decisionNotice(r)
 	}
@@ -73,7 +76,7 @@ func (s site) expenseData(r *http.Request) (*expenseData, error) {
 		return nil, err
 	}
 	here, path := placeOf(r), expensePath(e.ID)
-	data := &expenseData{Choice: page.Choose(ctx, s.service, e), Back: "/expenses"}
+	data := &expenseData{Choice: page.Choose(ctx, s.service, e), Back: "/expenses", stored: e}
 	data.Action = here.Link(path)
 	if e.Status == expense.Pending && s.isReviewer(ctx) {
 		data.Back = here.Link("/")

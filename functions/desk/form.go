@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"example.com/comptoir/functions/desk/page"
@@ -12,6 +13,7 @@ import (
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/lang"
+	"example.com/comptoir/shared/money"
 )
 
 const formPath = "/expenses/new"
@@ -21,14 +23,42 @@ type formData struct {
 	Key string
 	// Draft holds no personal number. A marker that comes back counts as its number.
 	expense.Draft
+	// Secret is the key with which the browser encrypts its draft.
+	Secret string
+	// Refused says that the form comes back after a post.
+	Refused  bool
 	Problems expense.Problems
+	// AmountAdvice says what to type in place of an ambiguous amount.
+	AmountAdvice string
 }
 
-// Invalid reports whether something is wrong with a field.
-func (f formData) Invalid(field expense.Field) bool { return f.Problems.Of(field) != "" }
+// formFields are those that can have a problem, in the order of the page.
+var formFields = []expense.Field{
+	expense.FieldAmount, expense.FieldCurrency, expense.FieldCategory,
+	expense.FieldDate, expense.FieldDescription, expense.FieldSubmitter,
+}
+
+// fieldState is what the form says about one field.
+type fieldState struct {
+	Name            expense.Field
+	Problem, Advice string
+	// Focused is true of the first field that has a problem.
+	Focused bool
+}
+
+// Field returns the state of a field.
+func (f formData) Field(name expense.Field) fieldState {
+	state := fieldState{Name: name, Problem: f.Problems.Of(name)}
+	first := slices.IndexFunc(formFields, func(field expense.Field) bool { return f.Problems.Of(field) != "" })
+	state.Focused = first >= 0 && formFields[first] == name
+	if name == expense.FieldAmount {
+		state.Advice = f.AmountAdvice
+	}
+	return state
+}
 
 func formView(p lang.Printer, form formData) page.View {
-	return page.View{Name: "form", Title: p.Text("New expense"), Data: form}
+	return page.View{Name: "form", Title: p.Text("New expense"), Script: "form.js", Data: form}
 }
 
 func (s site) blankForm(w http.ResponseWriter, r *http.Request) error {
@@ -38,7 +68,8 @@ func (s site) blankForm(w http.ResponseWriter, r *http.Request) error {
 		Currency:  s.service.Policy.Currency,
 		Date:      today.Format(time.DateOnly),
 	}
-	s.Render(w, r, formView(page.Printer(r.Context()), formData{Key: rand.Text(), Draft: draft}))
+	form := formData{Key: rand.Text(), Draft: draft, Secret: draftSecret(w, r)}
+	s.Render(w, r, formView(page.Printer(r.Context()), form))
 	return nil
 }
 
@@ -56,9 +87,12 @@ func (s site) submit(w http.ResponseWriter, r *http.Request) error {
 		return page.SeeOther(w, r, path)
 	}
 
-	form := formData{Key: redacted(r.PostForm, "key"), Draft: draft.Redacted()}
+	form := formData{Key: redacted(r.PostForm, "key"), Draft: draft.Redacted(), Secret: draftSecret(w, r), Refused: true}
 	form.Problems, _ = errors.AsType[expense.Problems](err)
 	p := page.Printer(ctx)
+	named, _ := money.Currency(form.Currency)
+	currency := money.InCurrency(named, s.service.Policy.Currency)
+	form.AmountAdvice = amountAdvice(p, form.Amount, currency)
 	title := p.Text("The expense was not submitted")
 	if fault.Of(err).Kind >= fault.Internal {
 		title = p.Text("The expense could not be confirmed; it is safe to submit it again")

@@ -22,7 +22,7 @@ func TestFormMakesOneExpenseAndKeepsWhatWasTyped(t *testing.T) {
 		"key": {key}, "amount": {"twelve"}, "currency": {"usd"}, "submitter": {alice}, "category": {"Meals"},
 		"description": {"Lunch\r\nSSN " + ssn}, "date": {"2026-06-26"},
 	}
-	o.post(alice, "/expenses/new", form).is(422, `value="twelve"`, `aria-invalid="true"><span class="problem">Amount`,
+	o.post(alice, "/expenses/new", form).is(422, `value="twelve"`, `id="amount-problem">Amount`,
 		"Lunch\nSSN [REDACTED SSN]", key).lacks(ssn)
 
 	form.Set("amount", "1,250.50")
@@ -123,14 +123,34 @@ func TestFormShowsEachProblemAtItsField(t *testing.T) {
 	o := newOffice(t, "")
 	form := o.lunch(carol, url.Values{"date": {"0026-12-30"}, "submitter": {alice + "; " + bob}, "merchant": {"Chez Paul"}})
 	refused := o.post(carol, "/expenses/new", form).is(422, `value="Chez Paul"`)
+	refused.is(422, `id="date-problem">Date is before the year 2000.`, `id="submitter-problem">Submitter names more than one person.`)
 	for field, want := range map[string]string{
-		"date":      `aria-invalid="true"><span class="problem">Date is before the year 2000.`,
-		"submitter": `aria-invalid="true"><span class="problem">Submitter names more than one person.`,
+		"date":      `aria-invalid="true" aria-describedby="date-problem" autofocus>`,
+		"submitter": `aria-invalid="true" aria-describedby="submitter-problem">`,
 		"amount":    `aria-invalid="false">`,
 	} {
 		if shown := refused.between(`<input name="`+field+`"`, "</label>"); !strings.Contains(shown, want) {
 			t.Errorf("the field %s is %s, want %s", field, shown, want)
 		}
+	}
+}
+
+func TestFormSaysWhatToTypeForAnAmbiguousAmount(t *testing.T) {
+	english := newOffice(t, "")
+	french := english.inFrench()
+	for _, c := range []struct {
+		desk                   *office
+		amount, currency, want string
+	}{
+		{english, "1,250", "USD", "Type 1250 or 1.25."},
+		{english, "-3.400 €", "EUR", "Type -3400 EUR or -3.4 EUR."},
+		{english, "1,255", "USD", "If you mean thousands, type 1255."},
+		{english, "1.250", "JPY", "If you mean thousands, type 1250."},
+		{french, "1,250", "EUR", "Saisissez 1250 ou 1,25."},
+		{french, "1,255", "TND", "Saisissez 1255 ou 1.255."},
+	} {
+		form := c.desk.lunch(alice, url.Values{"amount": {c.amount}, "currency": {c.currency}})
+		c.desk.post(alice, "/expenses/new", form).is(422, c.want)
 	}
 }
 

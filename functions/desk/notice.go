@@ -3,6 +3,8 @@ package desk
 import (
 	"context"
 	"net/http"
+	"slices"
+	"time"
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
@@ -19,17 +21,38 @@ const (
 	approvedParam  = "approved"
 )
 
-// submissionNotice confirms an expense to the person who sent it. It is nil for anyone else.
-func (s site) submissionNotice(ctx context.Context, record *expense.Record) *page.Notice {
-	if !s.service.Roles.Same(identity.Caller(ctx), record.SubmittedBy) {
+// noticeLife is how long after an action a page still reports it.
+const noticeLife = 5 * time.Minute
+
+// isNews reports whether the last thing that a person did to an expense was the
+// caller's doing, and recent. A notice about anything else would be stale.
+func (s site) isNews(ctx context.Context, e *expense.Expense) bool {
+	for _, entry := range slices.Backward(e.History) {
+		if entry.By == expense.System || entry.Step == expense.StepReviewed {
+			continue
+		}
+		isRecent := s.service.Now().Sub(entry.At) < noticeLife
+		return isRecent && s.service.Roles.Same(identity.Caller(ctx), entry.By)
+	}
+	return false
+}
+
+// submissionNotice confirms an expense to the person who has just sent it. It is nil
+// for anyone else, and once anyone has acted on the expense.
+func (s site) submissionNotice(ctx context.Context, e *expense.Expense) *page.Notice {
+	if !s.service.Roles.Same(identity.Caller(ctx), e.SubmittedBy) || !s.isNews(ctx, e) {
 		return nil
 	}
 	p := page.Printer(ctx)
-	return &page.Notice{
+	notice := &page.Notice{
 		Title: p.Text("Expense submitted"),
-		Text:  p.Text("It is %s.", record.Status),
+		Text:  p.Text("It is %s.", e.Status),
 		Link:  page.Link{Label: p.Text("Submit another"), Path: formPath},
 	}
+	if e.Status == expense.Approved {
+		notice.Tone = page.Good
+	}
+	return notice
 }
 
 // decisionNotice confirms the caller's decision that led to this page, if there is one.
@@ -44,21 +67,23 @@ func (s site) decisionNotice(r *http.Request) (*page.Notice, error) {
 		return nil, err
 	}
 	e := found.Items[0]
-	if !s.standsAsDecidedBy(identity.Caller(ctx), e) {
+	if !s.standsAsDecidedBy(identity.Caller(ctx), e) || !s.isNews(ctx, e) {
 		return nil, nil
 	}
 	p := page.Printer(ctx)
 	record := s.show(ctx, e)
-	notice := &page.Notice{
-		Title: p.Text("Approved %s", summary(p, record)),
-		Link:  page.Link{Label: p.Text("View"), Path: expensePath(record.ID)},
-	}
+	notice := &page.Notice{Link: page.Link{Label: p.Text("View"), Path: expensePath(record.ID)}}
 	switch record.Status {
+	case expense.Approved:
+		notice.Tone = page.Good
+		notice.Title = p.Text("Approved %s", summary(p, record))
 	case expense.Rejected:
 		notice.Title = p.Text("Rejected %s", summary(p, record))
 	case expense.Pending:
 		notice.Title = p.Text("First approval given to %s", summary(p, record))
 		notice.Text = p.Text("It now waits for a second approver.")
+	default:
+		return nil, nil
 	}
 	return notice, nil
 }
@@ -81,11 +106,17 @@ func (s site) bulkNotice(r *http.Request) (*page.Notice, error) {
 	if err != nil {
 		return nil, err
 	}
-	counts := s.tally(r.Context(), found.Items)
+	ctx := r.Context()
+	isStale := func(e *expense.Expense) bool { return !s.isNews(ctx, e) }
+	counts := s.tally(ctx, slices.DeleteFunc(found.Items, isStale))
 	if counts == (tally{}) {
 		return nil, nil
 	}
-	return &page.Notice{Title: counts.text(page.Printer(r.Context()))}, nil
+	notice := &page.Notice{Title: counts.text(page.Printer(ctx))}
+	if counts.waiting == 0 {
+		notice.Tone = page.Good
+	}
+	return notice, nil
 }
 
 // tally counts one person's approvals: those that are final, and those that wait for a second.

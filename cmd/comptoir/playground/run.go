@@ -153,7 +153,7 @@ func (p *playground) decide(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	data.Choice.Keep(decision)
-	refused := view("run", data).Undecided(r.Context(), data.Choice.Record, refusal)
+	refused := view("run", data).Undecided(r.Context(), data.Choice, refusal)
 	p.pages.Render(w, r, refused)
 	return nil
 }

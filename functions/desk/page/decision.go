@@ -18,6 +18,8 @@ type Choice struct {
 	// NoApproval and NoRejection say why the person may not, or are empty.
 	NoApproval, NoRejection string
 	TwoApprovers            bool
+	// OwnOutcome says that the person gave the final decision.
+	OwnOutcome bool
 
 	// Action is where the decision is posted. Verdict and Notes are those of an
 	// attempt that was refused.
@@ -47,6 +49,7 @@ func Choose(ctx context.Context, service *expense.Service, e *expense.Expense) C
 		NoApproval:   whyNot(expense.Approve),
 		NoRejection:  whyNot(expense.Reject),
 		TwoApprovers: e.Status == expense.Pending && service.ApproversNeeded(e) > 1,
+		OwnOutcome:   e.Outcome != nil && service.Roles.Same(person, e.Outcome.By),
 	}
 }
 
@@ -87,14 +90,16 @@ func (c *Choice) Keep(decision expense.Decision) {
 }
 
 // Undecided is Refused for a decision, given the expense as it now stands.
-func (v View) Undecided(ctx context.Context, record *expense.Record, err error) View {
+func (v View) Undecided(ctx context.Context, now Choice, err error) View {
 	p := Printer(ctx)
 	kind := fault.Of(err).Kind
 	title := p.Text("Your decision was not recorded")
 	switch {
-	case kind == fault.Conflict && record.Outcome != nil:
+	case kind == fault.Conflict && now.OwnOutcome:
+		title = p.Text("You had already decided this expense, so this decision was not recorded")
+	case kind == fault.Conflict && now.Outcome != nil:
 		title = p.Text("Someone else decided first, so your decision was not recorded")
-	case kind == fault.Conflict && record.Status == expense.Pending:
+	case kind == fault.Conflict && now.Status == expense.Pending:
 		title = p.Text("The expense has changed, so your decision was not recorded")
 	case kind >= fault.Internal:
 		title = p.Text("Your decision could not be confirmed; it is safe to make it again")

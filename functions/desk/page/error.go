@@ -13,7 +13,7 @@ import (
 func (v View) Refused(ctx context.Context, title string, err error) View {
 	known := fault.Report(ctx, err)
 	v.Status = int(known.Kind)
-	v.Notice = &Notice{Failed: true, Title: title, Text: Sentence(Printer(ctx), known.Message)}
+	v.Notice = &Notice{Tone: Bad, Title: title, Text: Sentence(Printer(ctx), known.Message)}
 	return v
 }
 

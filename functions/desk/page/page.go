@@ -61,11 +61,21 @@ type View struct {
 
 // Notice says what came of the last action.
 type Notice struct {
-	Failed      bool
+	Tone        Tone
 	Title, Text string
 	Items       []string
 	Link        Link
 }
+
+// Tone is how a notice looks. The zero Tone is neutral, for what is neither a
+// success nor a failure: a rejection, or an expense that still waits.
+type Tone string
+
+// The other tones.
+const (
+	Good Tone = "good"
+	Bad  Tone = "bad"
+)
 
 // Link is somewhere to go. Key is its keyboard shortcut, if it has one.
 type Link struct{ Label, Path, Key string }

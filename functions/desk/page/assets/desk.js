@@ -1,6 +1,7 @@
 // Keyboard use and small comforts. Every page works without this script.
 
 const shortcutsOff = "comptoir.shortcuts-off";
+const draftName = "comptoir.draft";
 const fields = "input:not([type=checkbox], [type=file]), textarea, select";
 
 /**
@@ -14,12 +15,12 @@ function all(selector, kind) {
 }
 
 /**
- * Follows a link, or moves to a field. No key decides an expense on its own.
+ * Follows a link, or moves to a field or to a button that decides. No key decides an expense on its own.
  * @param {HTMLElement} element
  */
 function activate(element) {
   element.closest("details")?.setAttribute("open", "");
-  if (element.matches(fields)) element.focus();
+  if (element.matches(`${fields}, [data-approves] button`)) element.focus();
   else element.click();
 }
 
@@ -124,6 +125,18 @@ function ignoreSecondClicks() {
   }
 }
 
+// The address says what was just done, for the page's notice. Without that, a reload
+// or Back does not report it again.
+function forgetLastAction() {
+  const address = new URL(location.href);
+  const names = ["submitted", "decided", "approved"].filter((name) => address.searchParams.has(name));
+  if (names.length === 0) return;
+  if (names.includes("submitted")) sessionStorage.removeItem(draftName);
+  for (const name of names) address.searchParams.delete(name);
+  history.replaceState(null, "", address);
+}
+
+forgetLastAction();
 ignoreSecondClicks();
 offerSelection();
 offerShortcuts();

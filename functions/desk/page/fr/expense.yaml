@@ -71,8 +71,19 @@ An invalid expense cannot be decided.: Une note de frais invalide ne peut pas ê
 Your decision was not recorded: Votre décision n’a pas été enregistrée
 Someone else decided first, so your decision was not recorded:
   "Quelqu’un a déjà traité cette note : votre décision n’a pas été enregistrée"
+You had already decided this expense, so this decision was not recorded:
+  "Vous aviez déjà traité cette note : cette décision n’a pas été enregistrée"
 The expense has changed, so your decision was not recorded:
   "La note de frais a changé : votre décision n’a pas été enregistrée"
 Your decision could not be confirmed; it is safe to make it again:
   Votre décision n’a pas pu être confirmée ; vous pouvez la renouveler sans risque
 Next expense: Note suivante
+
+# A security alert
+"It is marked in:": "Le passage est surligné dans :"
+"The passage cannot be shown: it may have been redacted or cut off.":
+  "Le passage ne peut pas être affiché : il a peut-être été masqué ou tronqué."
+An attribute’s name: Le nom d’un attribut
+An attribute’s value: La valeur d’un attribut
+"Hidden text:": "Texte caché :"
+"Encoded text:": "Texte encodé :"

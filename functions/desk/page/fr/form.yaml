@@ -11,7 +11,7 @@ Reference: Référence
 Submitter: Demandeur
 What was it for, and with whom?: Pour quel motif, et avec qui ?
 Who was paid: Qui a été payé
-Receipt no.: Nº du justificatif
+Receipt no.: Nº de pièce
 Meals: Repas
 Travel: Déplacements
 Lodging: Hébergement
@@ -25,3 +25,7 @@ Submit expense: Envoyer la note de frais
 The expense was not submitted: La note de frais n’a pas été envoyée
 The expense could not be confirmed; it is safe to submit it again:
   L’envoi n’a pas pu être confirmé ; vous pouvez le renouveler sans risque
+This is the draft that you had started.: Voici le brouillon que vous aviez commencé.
+Start again: Recommencer
+Type %s or %s.: Saisissez %s ou %s.
+If you mean thousands, type %s.: S’il s’agit de milliers, saisissez %s.

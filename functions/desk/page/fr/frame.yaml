@@ -6,7 +6,7 @@
 Skip to the content: Aller au contenu
 Main: Navigation principale
 New: Créer
-New expense: Créer une note de frais
+New expense: Nouvelle note
 Queue: À valider
 Expenses: Notes de frais
 My expenses: Mes notes de frais
@@ -17,7 +17,7 @@ Export: Export
 optional: facultatif
 No date: Sans date
 No amount: Sans montant
-under 1 min: moins de 1 min
+under 1 min: "< 1 min"
 "%d days": "%d jours"
 
 # Shortcuts

@@ -51,3 +51,4 @@ Show the whole queue: Afficher toutes les notes à valider
 All caught up: Tout est à jour
 No expense is waiting for a decision.: Aucune note de frais n’attend de décision.
 See past expenses: Voir les notes de frais passées
+Filter and sort: Filtrer et trier

@@ -1,0 +1,111 @@
+// Keeps what is typed in the new-expense form through Back, Forward and a reload.
+//
+// The draft is not screened yet, so it is stored only in this tab, and encrypted with
+// a key that the desk gives to this person until the browser closes. It includes the
+// form's idempotency key, so that sending it again makes no second expense. desk.js
+// removes it once the expense is submitted.
+
+const draftName = "comptoir.draft";
+const cipher = "AES-GCM";
+const nonceLength = 12;
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {(HTMLInputElement | HTMLTextAreaElement)[]} the fields that a draft holds
+ */
+function fieldsOf(form) {
+  return [...form.querySelectorAll("[name]:not([type=file], [readonly])")].filter(
+    (field) => field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement,
+  );
+}
+
+/**
+ * @param {CryptoKey} key
+ * @param {Record<string, string>} draft
+ * @returns {Promise<string>}
+ */
+async function seal(key, draft) {
+  const iv = crypto.getRandomValues(new Uint8Array(nonceLength));
+  const plain = new TextEncoder().encode(JSON.stringify(draft));
+  const sealed = await crypto.subtle.encrypt({ name: cipher, iv }, key, plain);
+  const bytes = [...iv, ...new Uint8Array(sealed)];
+  return btoa(bytes.map((byte) => String.fromCharCode(byte)).join(""));
+}
+
+/**
+ * @param {CryptoKey} key
+ * @param {string} stored
+ * @returns {Promise<Record<string, string>>} rejected if it was sealed with another key
+ */
+async function unseal(key, stored) {
+  const bytes = Uint8Array.from(atob(stored), (letter) => letter.charCodeAt(0));
+  const iv = bytes.slice(0, nonceLength);
+  const plain = await crypto.subtle.decrypt({ name: cipher, iv }, key, bytes.slice(nonceLength));
+  return JSON.parse(new TextDecoder().decode(plain));
+}
+
+let saves = 0;
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {CryptoKey} key
+ */
+async function save(form, key) {
+  saves += 1;
+  const turn = saves;
+  const draft = Object.fromEntries(fieldsOf(form).map((field) => [field.name, field.value]));
+  const sealed = await seal(key, draft);
+  if (turn === saves) sessionStorage.setItem(draftName, sealed);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {CryptoKey} key
+ */
+async function restore(form, key) {
+  const stored = sessionStorage.getItem(draftName);
+  if (!stored) return;
+  const draft = await unseal(key, stored).catch(() => null);
+  if (!draft) {
+    sessionStorage.removeItem(draftName);
+    return;
+  }
+  for (const field of fieldsOf(form)) {
+    const isUntouched = field.value === field.defaultValue;
+    if (isUntouched) field.value = draft[field.name] ?? field.value;
+  }
+  document.getElementById("restored")?.removeAttribute("hidden");
+}
+
+function discard() {
+  saves += 1;
+  sessionStorage.removeItem(draftName);
+  location.reload();
+}
+
+/** @param {HTMLFormElement} form */
+async function keepDraft(form) {
+  const secret = { kty: "oct", k: form.dataset.secret };
+  const key = await crypto.subtle.importKey("jwk", secret, cipher, false, ["encrypt", "decrypt"]);
+  if (form.hasAttribute("data-refused")) {
+    await save(form, key);
+    // A reload then asks for the form, and does not post the refused values again.
+    history.replaceState(null, "");
+  } else {
+    await restore(form, key);
+  }
+  form.addEventListener("input", () => void save(form, key));
+  form.addEventListener("submit", () => void save(form, key));
+  document.getElementById("discard")?.addEventListener("click", discard);
+}
+
+// A page that the browser kept whole may show a claim that was sent, or another person's.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  document.querySelector("main")?.replaceChildren();
+  location.reload();
+});
+
+const expenseForm = document.getElementById("new-expense");
+// Only a page served over HTTPS or from this machine can encrypt.
+if (expenseForm instanceof HTMLFormElement && isSecureContext) await keepDraft(expenseForm);
