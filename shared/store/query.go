@@ -33,6 +33,8 @@ type Query struct {
 type Page struct {
 	Docs []Doc
 	Next string
+	// values has what each document is ordered by.
+	values []string
 }
 
 // Filter is one condition of a Plan.
@@ -109,9 +111,14 @@ func (q Query) position() (*Position, error) {
 // Page makes a page from up to Limit+1 documents and their OrderBy values.
 func (q Query) Page(docs []Doc, values []string) Page {
 	if len(docs) <= q.Limit {
-		return Page{Docs: docs}
+		return Page{Docs: docs, values: values}
 	}
-	last := q.Limit - 1
+	return pageWithMore(docs[:q.Limit], values[:q.Limit])
+}
+
+// pageWithMore returns a page that is not the last.
+func pageWithMore(docs []Doc, values []string) Page {
+	last := len(docs) - 1
 	position := docs[last].ID + "/" + values[last]
-	return Page{Docs: docs[:q.Limit], Next: base64.RawURLEncoding.EncodeToString([]byte(position))}
+	return Page{Docs: docs, values: values, Next: base64.RawURLEncoding.EncodeToString([]byte(position))}
 }

@@ -97,7 +97,13 @@ type Listing[T any] struct {
 // List returns one page of a query. An unreadable document does not stop it:
 // it is left out, named in the listing and alerted on.
 func List[T any](ctx context.Context, s Store, q Query, decode Decoder[T]) (Listing[T], error) {
-	page, err := s.Query(ctx, q)
+	return ListAny(ctx, s, []Query{q}, decode)
+}
+
+// ListAny is List for the documents that any of the queries finds, each once. The
+// queries differ only in their filters.
+func ListAny[T any](ctx context.Context, s Store, queries []Query, decode Decoder[T]) (Listing[T], error) {
+	page, err := union(ctx, s, queries)
 	if err != nil {
 		return Listing[T]{}, err
 	}
