@@ -35,8 +35,13 @@ type Effects []Effect
 
 // Add adds an effect, in place of any with the same kind and key.
 func (all *Effects) Add(kind, key string, due time.Time) {
-	*all = slices.DeleteFunc(*all, func(e Effect) bool { return e.Kind == kind && e.Key == key })
+	all.Remove(kind, key)
 	*all = append(*all, Effect{Kind: kind, Key: key, Due: due})
+}
+
+// Remove removes one effect, if it is there.
+func (all *Effects) Remove(kind, key string) {
+	*all = slices.DeleteFunc(*all, func(e Effect) bool { return e.Kind == kind && e.Key == key })
 }
 
 // Cancel removes every effect of a kind.
@@ -64,6 +69,11 @@ func Shapes(kinds ...string) []store.Shape {
 		shapes[i] = store.Shape{OrderBy: dueField(kind)}
 	}
 	return shapes
+}
+
+// Due returns the query for the documents that have an effect of a kind due before a time.
+func Due(c *store.Collection, kind string, before time.Time, limit int) store.Query {
+	return store.Query{Collection: c, OrderBy: dueField(kind), Before: store.Instant(before), Limit: limit}
 }
 
 func dueField(kind string) string { return "due_" + kind }

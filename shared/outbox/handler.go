@@ -15,6 +15,10 @@ type Handler[T any] struct {
 	// AtOnce is how many effects may run at the same time. It is 1 unless set.
 	AtOnce int
 	Retry  Retry
+	// Lease, if set, keeps runs that overlap from doing an effect twice. A run first puts
+	// the effect off for that long, in a commit that only one can win. If the run dies,
+	// the effect is due again when the lease ends.
+	Lease time.Duration
 }
 
 // Change edits a document in the commit that removes a finished effect. It is

@@ -73,15 +73,19 @@ func (o *office) owe(from, count int, kind string) {
 	o.edit(from, count, func(l *letter) { l.Effects.Add(kind, "", o.now) })
 }
 
+func (o *office) runner(handlers ...outbox.Handler[letter]) outbox.Runner[letter] {
+	return outbox.Runner[letter]{
+		Store: o.store, Collection: letters, Decode: store.JSON[letter], Save: save, Handlers: handlers,
+		Effects: func(l *letter) *outbox.Effects { return &l.Effects },
+		Now:     func() time.Time { return o.now },
+	}
+}
+
 // run runs the handlers a millisecond later than the last run.
 func (o *office) run(ctx context.Context, handlers ...outbox.Handler[letter]) outbox.Report {
 	o.Helper()
 	o.now = o.now.Add(time.Millisecond)
-	report, err := outbox.Runner[letter]{
-		Store: o.store, Collection: letters, Decode: store.JSON[letter], Save: save, Handlers: handlers,
-		Effects: func(l *letter) *outbox.Effects { return &l.Effects },
-		Now:     func() time.Time { return o.now },
-	}.Run(ctx)
+	report, err := o.runner(handlers...).Run(ctx)
 	if err != nil {
 		o.Fatal(err)
 	}
@@ -211,6 +215,36 @@ func TestAnUnreadableDocumentStopsNoOther(t *testing.T) {
 		}))
 		if posted.Load() != 150 {
 			o.Errorf("posted %d", posted.Load())
+		}
+	})
+}
+
+func TestALeaseKeepsOverlappingRunsApart(t *testing.T) {
+	onEachStore(t, func(o *office) {
+		o.owe(0, 3, "post")
+		var calls atomic.Int32
+		counting := handler("post", func(context.Context, *letter) error {
+			calls.Add(1)
+			return nil
+		})
+		counting.Lease = time.Minute
+
+		// This run takes the lease, lets another run overlap it, and dies.
+		ctx, die := context.WithCancel(o.Context())
+		dying := counting
+		dying.AtOnce = 1
+		dying.Run = func(context.Context, *letter, outbox.Effect) (outbox.Change[letter], error) {
+			o.run(o.Context(), counting)
+			die()
+			return nil, nil
+		}
+		o.now = o.now.Add(time.Millisecond)
+		if _, err := o.runner(dying).Run(ctx); err == nil || calls.Load() != 0 {
+			o.Fatalf("the overlapping run made %d calls, and the dying one ended with %v", calls.Load(), err)
+		}
+		o.now = o.now.Add(time.Minute)
+		if done := o.run(o.Context(), counting)["post"].Done; done != 3 || calls.Load() != 3 {
+			o.Errorf("after the lease, %d were done in %d calls", done, calls.Load())
 		}
 	})
 }

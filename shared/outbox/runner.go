@@ -16,7 +16,7 @@ import (
 const batchSize = 100
 
 // Runner runs the effects of one collection, whose documents have type T. Any
-// number may run at once: that can repeat an effect, but never lose one.
+// number may run at once: that can repeat an effect that has no Lease, but never lose one.
 type Runner[T any] struct {
 	Store      store.Store
 	Collection *store.Collection
@@ -63,13 +63,17 @@ func (r Runner[T]) runKind(ctx context.Context, handler Handler[T], kindsLeft in
 	defer cancel()
 
 	pass := &pass[T]{Runner: r, handler: handler, before: r.Now().Add(time.Microsecond)}
-	due := store.Query{Collection: r.Collection, OrderBy: dueField(handler.Kind), Before: store.Instant(pass.before), Limit: batchSize}
+	due := Due(r.Collection, handler.Kind, pass.before, batchSize)
 	for page, err := range store.Pages(ctx, r.Store, due) {
 		if err != nil {
 			return pass.tally, err
 		}
 		for _, docs := range store.Commits(page) {
-			attempts := pass.attempt(turn, docs)
+			attempts, err := pass.take(ctx, docs)
+			if err != nil {
+				return pass.tally, err
+			}
+			pass.attempt(turn, attempts)
 			if err := pass.record(ctx, attempts); err != nil {
 				return pass.tally, err
 			}
@@ -102,6 +106,7 @@ type pass[T any] struct {
 // attempt is one call of a handler.
 type attempt[T any] struct {
 	doc    store.Doc
+	value  *T
 	effect Effect
 	// started is false if time ran out first.
 	started bool
@@ -109,13 +114,36 @@ type attempt[T any] struct {
 	err     error
 }
 
-// attempt calls the handler for each due effect of docs, and returns those calls.
-func (p *pass[T]) attempt(ctx context.Context, docs []store.Doc) []*attempt[T] {
-	var (
-		attempts []*attempt[T]
-		group    errgroup.Group
-	)
-	group.SetLimit(max(p.handler.AtOnce, 1))
+// take returns an attempt for each due effect of docs that this run may do.
+func (p *pass[T]) take(ctx context.Context, docs []store.Doc) ([]*attempt[T], error) {
+	if p.handler.Lease == 0 {
+		return p.due(ctx, docs), nil
+	}
+	var attempts []*attempt[T]
+	err := store.Revise(ctx, p.Store, docs, func(tx *store.Tx) error {
+		var current []store.Doc
+		for _, listed := range docs {
+			if doc, found := tx.Doc(listed.Key); found {
+				current = append(current, doc)
+			}
+		}
+		attempts = p.due(ctx, current)
+		end := p.Now().Add(p.handler.Lease)
+		for _, a := range attempts {
+			effects := *p.Effects(a.value)
+			effects[slices.IndexFunc(effects, a.effect.sameAs)].Due = end
+			a.effect.Due = end
+			if err := p.Save(tx, a.value); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return attempts, err
+}
+
+func (p *pass[T]) due(ctx context.Context, docs []store.Doc) []*attempt[T] {
+	var attempts []*attempt[T]
 	for _, doc := range docs {
 		value, err := p.Decode(doc)
 		if err != nil {
@@ -123,46 +151,66 @@ func (p *pass[T]) attempt(ctx context.Context, docs []store.Doc) []*attempt[T] {
 			continue
 		}
 		for _, effect := range *p.Effects(value) {
-			if effect.Kind != p.handler.Kind || !effect.Due.Before(p.before) {
-				continue
+			if effect.Kind == p.handler.Kind && effect.Due.Before(p.before) {
+				attempts = append(attempts, &attempt[T]{doc: doc, value: value, effect: effect})
 			}
-			a := &attempt[T]{doc: doc, effect: effect}
-			attempts = append(attempts, a)
-			group.Go(func() error {
-				a.started = ctx.Err() == nil
-				if a.started {
-					a.change, a.err = p.handler.Run(ctx, value, effect)
-				}
-				return nil
-			})
 		}
 	}
+	return attempts
+}
+
+// attempt calls the handler for each of the attempts, while there is time.
+func (p *pass[T]) attempt(ctx context.Context, attempts []*attempt[T]) {
+	if p.handler.Lease > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, p.handler.Lease/2) // The rest is for recording.
+		defer cancel()
+	}
+	var group errgroup.Group
+	group.SetLimit(max(p.handler.AtOnce, 1))
+	for _, a := range attempts {
+		group.Go(func() error {
+			a.started = ctx.Err() == nil
+			if a.started {
+				a.change, a.err = p.handler.Run(ctx, a.value, a.effect)
+			}
+			return nil
+		})
+	}
 	_ = group.Wait() // Each error is in its attempt.
-	return slices.DeleteFunc(attempts, func(a *attempt[T]) bool { return !a.started })
 }
 
 // record commits what came of the attempts, on the documents as they now stand.
 func (p *pass[T]) record(ctx context.Context, attempts []*attempt[T]) error {
-	if len(attempts) == 0 {
-		return nil
+	var (
+		docs []store.Doc
+		keys []store.Key
+	)
+	for _, a := range attempts {
+		docs = append(docs, a.doc)
+		keys = append(keys, a.doc.Key)
 	}
-	docs := make([]store.Doc, len(attempts))
-	for i, a := range attempts {
-		docs[i] = a.doc
-	}
-	err := store.Revise(ctx, p.Store, docs, func(tx *store.Tx) error {
+	recordAll := func(tx *store.Tx) error {
 		for _, a := range attempts {
 			if err := p.recordOne(ctx, tx, a); err != nil {
 				return err
 			}
 		}
 		return nil
-	})
+	}
+	var err error
+	if p.handler.Lease > 0 {
+		err = store.Update(ctx, p.Store, keys, recordAll) // The lease has changed the documents.
+	} else {
+		err = store.Revise(ctx, p.Store, docs, recordAll)
+	}
 	if err != nil {
 		return err
 	}
 	for _, a := range attempts {
-		p.tally.count(a.err)
+		if a.started {
+			p.tally.count(a.err)
+		}
 	}
 	return nil
 }
@@ -181,6 +229,13 @@ func (p *pass[T]) recordOne(ctx context.Context, tx *store.Tx, a *attempt[T]) er
 	at := slices.IndexFunc(*effects, a.effect.sameAs)
 	if at < 0 {
 		return nil // It was cancelled, or another run has recorded it.
+	}
+	if !a.started && p.handler.Lease == 0 {
+		return nil
+	}
+	if !a.started {
+		(*effects)[at].Due = p.before // It gives the lease back.
+		return p.Save(tx, value)
 	}
 	failures := a.effect.Attempts + 1
 	if a.err == nil || p.handler.Retry.givesUp(failures, a.err) {
