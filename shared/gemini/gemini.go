@@ -1,5 +1,5 @@
 // Package gemini is the one place that calls a model, on Vertex AI or AI
-// Studio. It takes screened text only, and every call ends by a deadline.
+// Studio. It takes no text that is not screened, and every call ends by a deadline.
 package gemini
 
 import (
@@ -87,10 +87,18 @@ type Request struct {
 	Model       string
 	Instruction string
 	Turns       []Turn
+	// File, if set, comes before the text of the last turn. Nothing can screen it.
+	File *File
 	// Schema, if set, is the JSON Schema that the answer's text follows.
 	Schema any
 	// Tools, if set, are functions of which the model must call at least one.
 	Tools []Tool
+}
+
+// File is an image or a PDF.
+type File struct {
+	ContentType string
+	Data        []byte
 }
 
 // Turn is one message of the conversation so far.
@@ -153,6 +161,10 @@ func (c *Client) generate(ctx context.Context, request Request) (answer Answer, 
 		if turn.FromModel {
 			contents[i].Role = genai.RoleModel
 		}
+	}
+	if file := request.File; file != nil {
+		last := contents[len(contents)-1]
+		last.Parts = append([]*genai.Part{genai.NewPartFromBytes(file.Data, file.ContentType)}, last.Parts...)
 	}
 	reply, err := sdk.Models.GenerateContent(ctx, request.Model, contents, request.config())
 	if err != nil {
