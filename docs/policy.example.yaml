@@ -2,12 +2,15 @@
 version: "2027-01"
 currency: EUR
 time_zone: Europe/Paris
+language: en
 
 threshold: 100.00
 category_thresholds:
   Meals: 60.00
   Gifts: 0 # always held
 max_age_days: 90
+receipt_required_above: 25.00
+read_receipts: false
 
 rules:
   duplicate: true
@@ -23,6 +26,14 @@ reviewers:
   carol@example.com:
     limit: 10000.00
   dave@example.com: # no limit
+  erin@example.com:
+  frank@example.com:
+managers:
+  bob@example.com: mia@example.com
+  mia@example.com: carol@example.com
+manager_limits:
+  mia@example.com: 1000.00
+auditors: [audit@example.com]
 second_approver_above: 5000.00
 remind_after_days: 3
 

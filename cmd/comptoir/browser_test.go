@@ -21,29 +21,33 @@ func TestBrowser(t *testing.T) {
 	c := startChromium(t)
 	for name, test := range map[string]func(*testing.T, *chromium){
 		"submit, review and approve": browseSubmission,
-		"keyboard":                   browseByKeyboard,
-		"bulk approval":              browseBulk,
-		"lose a race":                browseRace,
-		"double click":               browseDoubleClick,
-		"no script":                  browseWithoutScript,
-		"markup":                     browseMarkup,
-		"playground":                 browsePlayground,
-		"playground with a model":    browseModel,
-		"chat":                       browseChat,
-		"correct the form":           browseCorrection,
-		"a pair of duplicates":       browsePair,
-		"import a statement":         browseImport,
-		"import in parts":            browseImportInParts,
-		"import with no script":      browseImportWithoutScript,
-		"in French":                  browseInFrench,
-		"the queue on a phone":       browseQueueOnAPhone,
-		"bulk approval by keyboard":  browseBulkByKeyboard,
-		"a draft":                    browseDraft,
-		"a refused form":             withAndWithoutScript(browseRefusedForm),
-		"back to ticks":              withAndWithoutScript(browseBackToTicks),
-		"back to notes":              withAndWithoutScript(browseBackToNotes),
-		"enter on a tick box":        withAndWithoutScript(browseEnterOnTicks),
-		"the reject chord":           withAndWithoutScript(browseRejectChord),
+		"a claim's whole life":       browseWholeLife,
+		"receipts":                   browseReceipts,
+		"receipts with no script":    browseReceiptsWithoutScript,
+		"a stand-in, a void and the playground's messages": browseStandIn,
+		"keyboard":                  browseByKeyboard,
+		"bulk approval":             browseBulk,
+		"lose a race":               browseRace,
+		"double click":              browseDoubleClick,
+		"no script":                 browseWithoutScript,
+		"markup":                    browseMarkup,
+		"playground":                browsePlayground,
+		"playground with a model":   browseModel,
+		"chat":                      browseChat,
+		"correct the form":          browseCorrection,
+		"a pair of duplicates":      browsePair,
+		"import a statement":        browseImport,
+		"import in parts":           browseImportInParts,
+		"import with no script":     browseImportWithoutScript,
+		"in French":                 browseInFrench,
+		"the queue on a phone":      browseQueueOnAPhone,
+		"bulk approval by keyboard": browseBulkByKeyboard,
+		"a draft":                   browseDraft,
+		"a refused form":            withAndWithoutScript(browseRefusedForm),
+		"back to ticks":             withAndWithoutScript(browseBackToTicks),
+		"back to notes":             withAndWithoutScript(browseBackToNotes),
+		"enter on a tick box":       withAndWithoutScript(browseEnterOnTicks),
+		"the reject chord":          withAndWithoutScript(browseRejectChord),
 	} {
 		t.Run(name, func(t *testing.T) { test(t, c) })
 	}
@@ -175,7 +179,7 @@ func browseBulk(t *testing.T, c *chromium) {
 	b.follow("#approve-selected")
 	b.shows(".good", "You approved 2 expenses")
 	b.stored(ids, "approved", "pending", "pending", "pending", "approved")
-	for id, words := range map[string]string{ids[1]: "Later claim", ids[2]: "Earlier claim", ids[3]: "No model saw it"} {
+	for id, words := range map[string]string{ids[1]: "Later claim", ids[2]: "Earlier claim", ids[3]: "No model reviewed it"} {
 		b.visit("/expenses/" + id)
 		b.shows("main", words)
 		b.do(clickOn("#open-rejection"))

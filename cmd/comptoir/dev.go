@@ -21,7 +21,13 @@ import (
 	"example.com/comptoir/shared/settings"
 )
 
-const shutdownTimeout = 15 * time.Second
+const (
+	shutdownTimeout = 15 * time.Second
+	// courierEvery is how often messages are looked for. Commands in other processes leave some too.
+	courierEvery = 2 * time.Second
+	// maxCouriers lets one channel go on while another is slow.
+	maxCouriers = 8
+)
 
 // site is one of dev's three ports.
 type site struct {
@@ -37,6 +43,7 @@ type bundle struct {
 	desk, stock, orders site
 	sweepEvery          time.Duration
 	sweep               entry.EventHandler
+	courier             pipeline.Courier
 }
 
 func (a *app) devCommand() *cobra.Command {
@@ -72,6 +79,9 @@ func (a *app) dev(cmd *cobra.Command, b *bundle) error {
 	if deps.Env["STOCK_URL"] == "" || cmd.Flags().Changed(b.stock.flag) {
 		deps.Env = deps.Env.With(settings.Env{"STOCK_URL": b.stock.url()})
 	}
+	if deps.Env["DESK_URL"] == "" {
+		deps.Env = deps.Env.With(settings.Env{"DESK_URL": b.desk.url()})
+	}
 	if err := b.wire(cmd.Context(), deps); err != nil {
 		return err
 	}
@@ -85,6 +95,8 @@ func (a *app) dev(cmd *cobra.Command, b *bundle) error {
 func (b *bundle) sites() []*site { return []*site{&b.desk, &b.orders, &b.stock} }
 
 func (b *bundle) wire(ctx context.Context, deps entry.Deps) error {
+	inbox := &playground.Inbox{}
+	deps.Inbox, deps.LeavesMessages = inbox.Take, true
 	built := map[string]entry.Function{}
 	for _, point := range entry.Points {
 		function, err := build(ctx, point, deps)
@@ -95,8 +107,15 @@ func (b *bundle) wire(ctx context.Context, deps entry.Deps) error {
 	}
 	b.stock.handler, b.orders.handler = built[entry.StockAgent].HTTP, built[entry.OrdersAgent].HTTP
 	b.sweep = built[entry.ExpenseSweep].Event
+	service, err := deps.Expenses()
+	if err != nil {
+		return err
+	}
+	if b.courier, err = deps.Courier(service); err != nil {
+		return err
+	}
 
-	play, err := playground.New(deps, b.stock.handler, b.orders.handler)
+	play, err := playground.New(deps, inbox, b.stock.handler, b.orders.handler)
 	if err != nil {
 		return err
 	}
@@ -154,14 +173,12 @@ func (b *bundle) run(ctx context.Context) error {
 		})
 	}
 	group.Go(func() error {
-		for ticks := time.Tick(b.sweepEvery); ; {
-			select {
-			case <-ticks:
-				_ = b.sweep(ctx, event.New()) // It logs its own failures, and the next one makes up for them.
-			case <-ctx.Done():
-				return nil
-			}
-		}
+		// It logs its own failures, and the next one makes up for them.
+		return repeat(ctx, b.sweepEvery, 1, func() { _ = b.sweep(ctx, event.New()) })
+	})
+	group.Go(func() error {
+		// What is being sent is finished even at shutdown, so that it is not sent again.
+		return repeat(ctx, courierEvery, maxCouriers, func() { b.courier.Wake(context.WithoutCancel(ctx)) })
 	})
 	<-ctx.Done()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
@@ -172,4 +189,21 @@ func (b *bundle) run(ctx context.Context) error {
 		}
 	}
 	return group.Wait()
+}
+
+// repeat starts work at each interval, unless atOnce are still running, until ctx ends.
+func repeat(ctx context.Context, interval time.Duration, atOnce int, work func()) error {
+	var running errgroup.Group
+	running.SetLimit(atOnce)
+	for ticks := time.Tick(interval); ; {
+		select {
+		case <-ticks:
+			running.TryGo(func() error {
+				work()
+				return nil
+			})
+		case <-ctx.Done():
+			return running.Wait()
+		}
+	}
 }

@@ -17,13 +17,17 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/people"
 )
 
 func (a *app) expensesCommand() *cobra.Command {
-	cmd := group("expenses", "Submit, list, decide, import and export expenses",
-		a.submitCommand(), a.listCommand(), a.showCommand(),
-		a.decideCommand(expense.Approve, "Approve a pending expense"),
-		a.decideCommand(expense.Reject, "Reject a pending expense, saying why in --notes"),
+	cmd := group("expenses", "Submit, list, decide, change, import and export expenses",
+		a.submitCommand(), a.listCommand(), a.queueCommand(), a.showCommand(),
+		a.decideCommand(expense.Approve, "Approve a pending expense, in full or for a lower --amount"),
+		a.decideCommand(expense.Reject, "Reject an undecided expense, saying why in --notes"),
+		a.decideCommand(expense.Return, "Return a pending expense to its owner, with a question in --notes"),
+		a.correctCommand(), a.withdrawCommand(), a.voidCommand(),
+		a.attachCommand(), a.detachCommand(), a.receiptCommand(),
 		a.importCommand(), a.exportCommand())
 	addAsFlag(cmd)
 	return cmd
@@ -48,6 +52,7 @@ func (a *app) submitCommand() *cobra.Command {
 	cmd.Flags().StringVar(&draft.Merchant, "merchant", "", "who was paid")
 	cmd.Flags().StringVar(&draft.Reference, "reference", "", "your own id of the transaction")
 	key := cmd.Flags().String("key", "", "idempotency key: the same key and expense give the same record")
+	receipts := cmd.Flags().StringArray("receipt", nil, "a photo or a PDF `file` (repeatable)")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		sender, err := a.sender(cmd)
@@ -63,11 +68,16 @@ func (a *app) submitCommand() *cobra.Command {
 			return err
 		}
 		sub.Source = "cli"
+		actor := people.Actor{Name: cmp.Or(sender, local.DefaultPerson)}
+		sub.Uploads, err = upload(cmd, service, actor.Name, *receipts)
+		if err != nil {
+			return err
+		}
 		result, err := service.Submit(cmd.Context(), service.From(sender, *key, sub))
 		if err != nil {
 			return err
 		}
-		return printExpense(cmd.OutOrStdout(), service.Show(cmp.Or(sender, local.DefaultPerson), result.Expense), *asJSON)
+		return printExpense(cmd.OutOrStdout(), service.Show(actor, result.Expense), *asJSON)
 	}
 	return cmd
 }
@@ -106,28 +116,42 @@ func readJSON(cmd *cobra.Command, argument string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(text, decode.MaxBytes+1))
 }
 
+const statusUsage = "pending, returned, approved, rejected, withdrawn, void or invalid"
+
 func (a *app) listCommand() *cobra.Command {
 	var filter report.Filter
 	cmd := &cobra.Command{Use: "list", Short: "List expenses, newest first", Args: cobra.NoArgs}
-	cmd.Flags().StringVar((*string)(&filter.Status), "status", "", "pending, approved, rejected or invalid")
+	cmd.Flags().StringVar((*string)(&filter.Status), "status", "", statusUsage)
 	cmd.Flags().StringVar(&filter.Submitter, "submitter", "", "only this person's")
 	cmd.Flags().StringVar(&filter.Source, "source", "", "only those from this source")
-	cmd.Flags().IntVar(&filter.Limit, "limit", report.DefaultLimit, fmt.Sprintf("how many, up to %d", report.MaxLimit))
-	cmd.Flags().StringVar(&filter.Cursor, "cursor", "", "go on from an earlier page")
+	return a.lists(cmd, &filter.Limit, &filter.Cursor, func(r report.Reader) (report.Page, error) { return r.List(cmd.Context(), filter) })
+}
+
+func (a *app) queueCommand() *cobra.Command {
+	var filter report.QueueFilter
+	cmd := &cobra.Command{Use: "queue", Short: "List what it is your turn to decide, riskiest first", Args: cobra.NoArgs}
+	cmd.Flags().BoolVar(&filter.All, "all", false, "everyone's turn, for a reviewer")
+	return a.lists(cmd, &filter.Limit, &filter.Cursor, func(r report.Reader) (report.Page, error) { return r.Queue(cmd.Context(), filter) })
+}
+
+// lists makes cmd print the page that find returns.
+func (a *app) lists(cmd *cobra.Command, limit *int, cursor *string, find func(report.Reader) (report.Page, error)) *cobra.Command {
+	cmd.Flags().IntVar(limit, "limit", report.DefaultLimit, fmt.Sprintf("how many, up to %d", report.MaxLimit))
+	cmd.Flags().StringVar(cursor, "cursor", "", "go on from an earlier page")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		service, person, err := a.expenses(cmd)
+		service, actor, err := a.expenses(cmd)
 		if err != nil {
 			return err
 		}
-		page, err := report.For(service, person).List(cmd.Context(), filter)
+		page, err := find(report.For(service, actor))
 		if err != nil {
 			return err
 		}
 		for _, id := range page.Unreadable {
 			cmd.PrintErrf("The expense %s cannot be read, and is left out.\n", oneLine(id))
 		}
-		records := service.ShowAll(person, page.Items)
+		records := service.ShowAll(actor, page.Items)
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), map[string]any{"expenses": records, "next_cursor": page.Next})
 		}
@@ -142,36 +166,24 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show an expense with its review and history", Args: cobra.ExactArgs(1)}
-	asJSON := jsonFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		service, person, err := a.expenses(cmd)
-		if err != nil {
-			return err
-		}
-		e, err := service.Get(cmd.Context(), person, args[0])
-		if err != nil {
-			return err
-		}
-		return printExpense(cmd.OutOrStdout(), service.Show(person, e), *asJSON)
-	}
-	return cmd
+	return a.acts(cmd, func(s *expense.Service, actor people.Actor, args []string) (*expense.Expense, error) {
+		return s.Get(cmd.Context(), actor, args[0])
+	})
 }
 
-func (a *app) decideCommand(verdict expense.Verdict, short string) *cobra.Command {
-	cmd := &cobra.Command{Use: string(verdict) + " ID", Short: short, Args: cobra.ExactArgs(1)}
-	notes := cmd.Flags().String("notes", "", "why")
-	revision := cmd.Flags().Int("revision", 1, "the revision of the expense that you have seen")
+// acts makes cmd do something to one expense, and print it.
+func (a *app) acts(cmd *cobra.Command, do func(*expense.Service, people.Actor, []string) (*expense.Expense, error)) *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		service, person, err := a.expenses(cmd)
+		service, actor, err := a.expenses(cmd)
 		if err != nil {
 			return err
 		}
-		e, err := service.Decide(cmd.Context(), args[0], expense.Decision{By: person, Verdict: verdict, Notes: *notes, Revision: *revision})
+		e, err := do(service, actor, args)
 		if err != nil {
 			return err
 		}
-		return printExpense(cmd.OutOrStdout(), service.Show(person, e), *asJSON)
+		return printExpense(cmd.OutOrStdout(), service.Show(actor, e), *asJSON)
 	}
 	return cmd
 }
@@ -182,14 +194,14 @@ func (a *app) exportCommand() *cobra.Command {
 		Use: "export", Short: "Write expenses as CSV for the ledger", Args: cobra.NoArgs,
 		Example: "  comptoir expenses export --from 2026-06-01 --to 2026-06-30 > june.csv",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			service, person, err := a.expenses(cmd)
+			service, actor, err := a.expenses(cmd)
 			if err != nil {
 				return err
 			}
-			return report.For(service, person).Export(cmd.Context(), filter, cmd.OutOrStdout())
+			return report.For(service, actor).Export(cmd.Context(), filter, cmd.OutOrStdout())
 		},
 	}
-	cmd.Flags().StringVar((*string)(&filter.Status), "status", string(expense.Approved), "pending, approved, rejected or invalid")
+	cmd.Flags().StringVar((*string)(&filter.Status), "status", string(expense.Approved), statusUsage)
 	cmd.Flags().StringVar(&filter.From, "from", "", "first day of decision, or an RFC 3339 time")
 	cmd.Flags().StringVar(&filter.To, "to", "", "last day of decision, or an RFC 3339 time to stop before")
 	return cmd

@@ -41,9 +41,16 @@ func printExpense(w io.Writer, r *expense.Record, asJSON bool) error {
 	}
 	add("Expense", r.ID)
 	add("Status", r.Status)
+	if r.Revision > 1 {
+		add("Revision", r.Revision)
+	}
+	add("Assigned to", r.AssignedTo)
 	add("Error", r.Error)
 	add("Message", r.Payload)
 	add("Amount", r.Amount)
+	if r.ClaimedAmount != nil {
+		add("Claimed", r.ClaimedAmount)
+	}
 	add("Submitter", r.Submitter)
 	add("Owner", r.Owner)
 	add("Category", r.Category)
@@ -51,9 +58,18 @@ func printExpense(w io.Writer, r *expense.Record, asJSON bool) error {
 	add("Merchant", r.Merchant)
 	add("Reference", r.Reference)
 	add("Date", r.Date)
+	for _, receipt := range r.Receipts {
+		add("Receipt", fmt.Sprintf("%s  %s, %d bytes", receipt.ID, receipt.ContentType, receipt.Size))
+	}
 	add("Redacted", strings.Join(r.Redacted, ", "))
 	for _, hold := range r.Holds {
 		add("Held", string(hold)+": "+hold.Explain())
+	}
+	if r.Threshold != nil {
+		add("Threshold", r.Threshold)
+	}
+	for _, m := range r.Mismatches {
+		add("Differs", fmt.Sprintf("%s: %s is claimed, and the receipt reads %s", m.Field, m.Claimed, m.Read))
 	}
 	add("Looks like", strings.Join(r.DuplicateOf, ", "))
 	if review := r.Review; review != nil {
@@ -68,7 +84,14 @@ func printExpense(w io.Writer, r *expense.Record, asJSON bool) error {
 		add("Outcome", r.Outcome.Notes)
 	}
 	for _, entry := range r.History {
-		add("History", strings.TrimSpace(fmt.Sprintf("%s  %s by %s  %s", entry.At.Format(time.RFC3339), entry.Step, entry.By, entry.Notes)))
+		by := entry.By
+		if entry.For != "" {
+			by += " for " + entry.For
+		}
+		add("History", strings.TrimSpace(fmt.Sprintf("%s  %s by %s  %s", entry.At.Format(time.RFC3339), entry.Step, by, entry.Notes)))
+		for _, change := range entry.Changes {
+			add("Changed", fmt.Sprintf("%s from %q to %q", change.Field, change.From, change.To))
+		}
 	}
 	return printTable(w, rows)
 }

@@ -48,6 +48,10 @@ func serveOnFlakyStore() {
 		s, err := workspace.Store(database)
 		return &flakyStore{Store: s, dice: newDice(seed)}, err
 	}
+	if env["FAULTS_OVER"] != "" {
+		// An hour on, every lease and every pause between attempts has run out.
+		deps.Store, deps.Clock = workspace.Store, func() time.Time { return time.Now().Add(time.Hour) }
+	}
 	log.Fatal(serve(context.Background(), deps))
 }
 

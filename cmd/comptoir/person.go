@@ -14,6 +14,7 @@ import (
 	"example.com/comptoir/cmd/comptoir/local"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/people"
 )
 
 const asFlag = "as"
@@ -38,13 +39,17 @@ func (a *app) sender(cmd *cobra.Command) (string, error) {
 }
 
 // expenses returns the expense service and the person who acts on it.
-func (a *app) expenses(cmd *cobra.Command) (*expense.Service, string, error) {
+func (a *app) expenses(cmd *cobra.Command) (*expense.Service, people.Actor, error) {
 	person, err := a.sender(cmd)
 	if err != nil {
-		return nil, "", err
+		return nil, people.Actor{}, err
 	}
 	service, err := a.workspace.Deps().Expenses()
-	return service, cmp.Or(person, local.DefaultPerson), err
+	if err != nil {
+		return nil, people.Actor{}, err
+	}
+	actor, err := service.Actor(cmd.Context(), cmp.Or(person, local.DefaultPerson))
+	return service, actor, err
 }
 
 // credentialsOwner asks Google whose the default credentials are.

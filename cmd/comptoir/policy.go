@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/comptoir/functions/entry"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/expense/report"
@@ -30,17 +32,33 @@ func (a *app) loadPolicy(file string) (*policy.Policy, error) {
 }
 
 func (a *app) policyCheckCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "check FILE", Short: "Validate a policy file and print its version", Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := a.loadPolicy(args[0])
-			if err != nil {
-				return err
-			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid. Its version is %s.\n", args[0], oneLine(p.Version))
-			return err
-		},
+	cmd := &cobra.Command{
+		Use:   "check FILE",
+		Short: "Validate a policy file, and say which expenses nobody could approve",
+		Long:  "Validates a policy file and prints its version. It also says which expenses nobody could ever\napprove, counting the reviewers in REVIEWERS too.",
+		Args:  cobra.ExactArgs(1),
 	}
+	strict := cmd.Flags().Bool("strict", false, "fail if there is an expense that nobody could approve")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		p, err := a.loadPolicy(args[0])
+		if err != nil {
+			return err
+		}
+		listed, err := settings.Load[entry.ReviewerSettings](a.env)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%s is valid. Its version is %s.\n", args[0], oneLine(p.Version))
+		gaps := p.Gaps(listed.Reviewers)
+		for _, gap := range gaps {
+			fmt.Fprintln(cmd.OutOrStdout(), "Warning:", oneLine(gap))
+		}
+		if *strict && len(gaps) > 0 {
+			return errors.New("some expenses could never be approved")
+		}
+		return nil
+	}
+	return cmd
 }
 
 // trial is what a policy would have done to past expenses.
@@ -78,11 +96,11 @@ func (a *app) policyTryCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		service, person, err := a.expenses(cmd)
+		service, actor, err := a.expenses(cmd)
 		if err != nil {
 			return err
 		}
-		tried, err := report.For(service, person).Try(cmd.Context(), candidate)
+		tried, err := report.For(service, actor).Try(cmd.Context(), candidate)
 		if err != nil {
 			return err
 		}

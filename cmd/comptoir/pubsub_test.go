@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/notify/notifytest"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store/storetest"
 	"example.com/comptoir/shared/testenv"
@@ -122,4 +124,36 @@ func TestFromGcloudThroughPubSubToADecision(t *testing.T) {
 	if strings.Join(got, "") != want {
 		t.Errorf("got\n%swant\n%s", strings.Join(got, ""), want)
 	}
+}
+
+// As deployed, only the sweep has a channel, and no schedule starts it here.
+func TestACommandCallsTheSweepToSendItsMessage(t *testing.T) {
+	t.Parallel()
+	m := firestoreMachine(t).with(settings.Env{"REVIEWERS": "carol@example.com"})
+	b := newBroker(m)
+	inbox := notifytest.Mailpit(t)
+	sweep := m.with(inbox.Env()).serve("ExpenseSweep")
+	b.call(http.MethodPut, "topics/sweep", "{}", nil)
+	b.subscribe("calls", "sweep", sweep.URL+"/projects/"+b.project+"/topics/sweep")
+	desk := m.with(settings.Env{"SWEEP_TOPIC": "sweep"}).serve("ExpenseDesk")
+
+	sent := time.Now()
+	var record expense.Record
+	if status := call(t, http.MethodPost, desk.URL+"/api/expenses", "bob@example.com",
+		`{"amount": 850, "submitter": "bob@example.com", "category": "Travel", "description": "Flight", "date": "2026-06-26"}`,
+		&record); status != http.StatusCreated {
+		t.Fatalf("the claim gave %d", status)
+	}
+	mail := inbox.Await("carol@example.com", "850.00")
+	t.Logf("the approver was told after %v", time.Since(sent))
+	if !strings.Contains(mail.Text, "/expenses/"+record.ID) {
+		t.Errorf("no link to the expense in\n%s", mail.Text)
+	}
+
+	sent = time.Now()
+	if status := decide(t, desk.URL, record.ID, "carol@example.com", "approve"); status != http.StatusOK {
+		t.Fatalf("the decision gave %d", status)
+	}
+	inbox.Await("bob@example.com", "approved")
+	t.Logf("the owner was told after %v", time.Since(sent))
 }

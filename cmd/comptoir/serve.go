@@ -14,6 +14,7 @@ import (
 	"example.com/comptoir/cmd/comptoir/local"
 	"example.com/comptoir/functions/entry"
 	"example.com/comptoir/shared/sales/catalog"
+	"example.com/comptoir/shared/settings"
 )
 
 const loopback = "127.0.0.1"
@@ -44,6 +45,9 @@ func serve(ctx context.Context, deps entry.Deps) error {
 	port := cmp.Or(deps.Env["PORT"], "8080")
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return fmt.Errorf("PORT: %q is not a port from 1 to 65535", port)
+	}
+	if point.Name == entry.ExpenseDesk && deps.Env["DESK_URL"] == "" {
+		deps.Env = deps.Env.With(settings.Env{"DESK_URL": "http://" + loopback + ":" + port})
 	}
 	function, err := build(ctx, point, deps)
 	if err != nil {

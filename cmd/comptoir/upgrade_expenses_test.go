@@ -107,7 +107,7 @@ func TestUpgradeKeepsEveryRecord(t *testing.T) {
 			}
 		}
 		newFields := cmpopts.IgnoreMapEntries(func(name string, _ any) bool {
-			return slices.Contains([]string{"revision", "owner", "approvers_needed"}, name)
+			return slices.Contains([]string{"revision", "owner", "approvers_needed", "receipts"}, name)
 		})
 		if diff := cmp.Diff(want, got, newFields); diff != "" {
 			t.Errorf("the records differ (-released +upgraded):\n%s", diff)
@@ -122,7 +122,7 @@ func TestUpgradeKeepsEveryRecord(t *testing.T) {
 
 func TestUpgradeKeepsEveryExport(t *testing.T) {
 	eachUpgradedStore(t, func(t *testing.T, m *machine) {
-		for _, status := range expense.Statuses {
+		for _, status := range []expense.Status{expense.Pending, expense.Approved, expense.Rejected, expense.Invalid} {
 			want := csvRows(t, format1Text(t, "answers/"+string(status)+".csv"))
 			for _, row := range want {
 				if row[0] == releasedID(t, "duplicate-1") {

@@ -2,22 +2,24 @@ package desk
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/identity"
 )
 
+const submitOperation = "submitExpense"
+
 // api returns the JSON routes and their OpenAPI document.
 func (d *desk) api(elsewhere []Elsewhere) http.Handler {
-	a := newRouter()
+	a := newRouter(d.service)
 	route(a, d.submitExpense, huma.Operation{
-		OperationID:   "submitExpense",
+		OperationID:   submitOperation,
 		Method:        http.MethodPost,
 		Path:          "/api/expenses",
 		Summary:       "Submit an expense",
@@ -30,7 +32,7 @@ func (d *desk) api(elsewhere []Elsewhere) http.Handler {
 		Method:      http.MethodGet,
 		Path:        "/api/expenses",
 		Summary:     "List expenses, newest first",
-		Description: "Someone who is no reviewer gets only their own.",
+		Description: "A manager gets their own and their reports', and anyone else who is no reviewer or auditor only their own.",
 		Errors:      []int{http.StatusForbidden},
 	})
 	route(a, d.getExpense, huma.Operation{
@@ -38,18 +40,19 @@ func (d *desk) api(elsewhere []Elsewhere) http.Handler {
 		Method:      http.MethodGet,
 		Path:        "/api/expenses/{id}",
 		Summary:     "Get an expense",
-		Description: "The review is null for someone who is no reviewer.",
+		Description: "The review is null for someone who may neither decide nor audit it.",
 		Errors:      []int{http.StatusNotFound},
 	})
-	route(a, d.decideExpense, huma.Operation{
-		OperationID: "decideExpense",
-		Method:      http.MethodPost,
-		Path:        "/api/expenses/{id}/decision",
-		Summary:     "Approve or reject an expense",
-		Description: "One decision wins, and its author may repeat it. " +
-			"Where two approvers are needed, the first approval leaves the expense pending.",
-		Errors: []int{http.StatusForbidden, http.StatusNotFound, http.StatusConflict, http.StatusRequestEntityTooLarge},
+	route(a, d.getQueue, huma.Operation{
+		OperationID: "getQueue",
+		Method:      http.MethodGet,
+		Path:        "/api/queue",
+		Summary:     "List what it is your turn to decide, riskiest first",
+		Errors:      []int{http.StatusForbidden},
 	})
+	d.changeRoutes(a)
+	d.receiptRoutes(a)
+	d.standInRoutes(a)
 	route(a, d.exportExpenses(a), huma.Operation{
 		OperationID: "exportExpenses",
 		Method:      http.MethodGet,
@@ -124,6 +127,21 @@ func (d *desk) listExpenses(ctx context.Context, in *listInput) (*reply[ExpenseL
 		Limit:     int(in.Limit),
 		Cursor:    in.Cursor,
 	})
+	return d.listReply(ctx, found, err)
+}
+
+type queueInput struct {
+	All    bool      `query:"all" doc:"Everyone's turn, for a reviewer."`
+	Limit  pageLimit `query:"limit"`
+	Cursor string    `query:"cursor" doc:"The next_cursor of the page before."`
+}
+
+func (d *desk) getQueue(ctx context.Context, in *queueInput) (*reply[ExpenseList], error) {
+	found, err := d.reports(ctx).Queue(ctx, report.QueueFilter{All: in.All, Limit: int(in.Limit), Cursor: in.Cursor})
+	return d.listReply(ctx, found, err)
+}
+
+func (d *desk) listReply(ctx context.Context, found report.Page, err error) (*reply[ExpenseList], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -135,46 +153,16 @@ type getInput struct {
 	ID string `path:"id"`
 }
 
-func (d *desk) getExpense(ctx context.Context, in *getInput) (*reply[*expense.Record], error) {
-	e, err := d.service.Get(ctx, identity.Caller(ctx), in.ID)
+func (d *desk) getExpense(ctx context.Context, in *getInput) (*recordReply, error) {
+	e, err := d.service.Get(ctx, page.Actor(ctx), in.ID)
+	return d.recordReply(ctx, e, err)
+}
+
+type recordReply = reply[*expense.Record]
+
+func (d *desk) recordReply(ctx context.Context, e *expense.Expense, err error) (*recordReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &reply[*expense.Record]{d.show(ctx, e)}, nil
-}
-
-// Decision is a verdict. Any other field has no effect.
-type Decision struct {
-	Decision verdict `json:"decision" enum:"approve,reject"`
-	Notes    string  `json:"notes,omitempty" doc:"A rejection needs some. Personal numbers are redacted."`
-	Revision int     `json:"revision,omitempty" minimum:"1" doc:"The revision that was seen, 1 if left out. A stale one is 409."`
-}
-
-// verdict refuses a body that says both, of which a decoder would keep the last.
-type verdict string
-
-func (v *verdict) UnmarshalText(word []byte) error {
-	if *v != "" && *v != verdict(word) {
-		return errors.New("two decisions")
-	}
-	*v = verdict(word)
-	return nil
-}
-
-type decideInput struct {
-	ID   string `path:"id"`
-	Body Decision
-}
-
-func (d *desk) decideExpense(ctx context.Context, in *decideInput) (*reply[*expense.Record], error) {
-	e, err := d.service.Decide(ctx, in.ID, expense.Decision{
-		By:       identity.Caller(ctx),
-		Verdict:  expense.Verdict(in.Body.Decision),
-		Notes:    in.Body.Notes,
-		Revision: in.Body.Revision,
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &reply[*expense.Record]{d.show(ctx, e)}, nil
+	return &recordReply{d.show(ctx, e)}, nil
 }

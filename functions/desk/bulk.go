@@ -10,7 +10,6 @@ import (
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/identity"
 )
 
 // approveTicked decides each ticked expense on its own, and names those that it left out.
@@ -89,7 +88,7 @@ func (s site) approveOne(ctx context.Context, id, postedRevision string) (*expen
 	if err != nil {
 		return nil, err
 	}
-	decision := expense.Decision{By: identity.Caller(ctx), Verdict: expense.Approve, Revision: revision, Bulk: true}
+	decision := expense.Decision{By: page.Actor(ctx), Verdict: expense.Approve, Revision: revision, Bulk: true}
 	return s.service.Decide(ctx, id, decision)
 }
 
@@ -97,7 +96,7 @@ func (s site) approveOne(ctx context.Context, id, postedRevision string) (*expen
 func (s site) whyLeftOut(ctx context.Context, id string, refusal error) string {
 	p := page.Printer(ctx)
 	reason := fault.Report(ctx, refusal).Message
-	e, err := s.service.Get(ctx, identity.Caller(ctx), id)
+	e, err := s.service.Get(ctx, page.Actor(ctx), id)
 	if err != nil {
 		return page.Sentence(p, reason)
 	}

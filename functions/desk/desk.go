@@ -1,6 +1,6 @@
 // Package desk is ExpenseDesk: the JSON API and the pages with which people
 // submit, find and decide expenses. Every rule is the expense package's, and
-// the acting person is identity.Caller.
+// the acting person is page.Actor.
 //
 // A reply or a template is only ever given the Records that Service.Show returns,
 // so one rule says what a person may read.
@@ -12,11 +12,12 @@ import (
 	"net/http"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/identity"
 )
 
 //go:embed templates
@@ -24,24 +25,26 @@ var templates embed.FS
 
 type desk struct {
 	service *expense.Service
+	// receiving has room for the bytes of the receipts that are being taken in.
+	receiving *semaphore.Weighted
 }
 
 // reports returns the lists and totals that the caller may see.
 func (d *desk) reports(ctx context.Context) report.Reader {
-	return report.For(d.service, identity.Caller(ctx))
+	return report.For(d.service, page.Actor(ctx))
 }
 
 // show returns what the caller may read of an expense.
 func (d *desk) show(ctx context.Context, e *expense.Expense) *expense.Record {
-	return d.service.Show(identity.Caller(ctx), e)
+	return d.service.Show(page.Actor(ctx), e)
 }
 
 func (d *desk) showAll(ctx context.Context, expenses []*expense.Expense) []*expense.Record {
-	return d.service.ShowAll(identity.Caller(ctx), expenses)
+	return d.service.ShowAll(page.Actor(ctx), expenses)
 }
 
 func (d *desk) isReviewer(ctx context.Context) bool {
-	return d.service.Roles.IsReviewer(identity.Caller(ctx))
+	return d.service.Roles.IsReviewer(page.Actor(ctx).Name)
 }
 
 // site is the desk with its pages.
@@ -55,7 +58,7 @@ type site struct {
 // New returns the desk, whose OpenAPI document also describes the given routes.
 // The API and the pages are each built by the first request that needs them.
 func New(service *expense.Service, elsewhere ...Elsewhere) http.Handler {
-	d := &desk{service}
+	d := &desk{service, semaphore.NewWeighted(maxReceiving)}
 	api := onFirstUse(func() http.Handler { return d.api(elsewhere) })
 	mux := http.NewServeMux()
 	mux.Handle("/api/", api)
@@ -76,6 +79,16 @@ func (d *desk) pages() http.Handler {
 	mux.Handle("GET /expenses/{id}", s.Handle(s.expense))
 	mux.Handle("POST /expenses/{id}", s.Handle(s.decide))
 	mux.Handle("GET /expenses/{id}/next", s.Handle(s.skip))
+	mux.Handle("GET /expenses/{id}/correct", s.Handle(s.correctionForm))
+	mux.Handle("POST /expenses/{id}/correct", s.Handle(s.correct))
+	mux.Handle("POST /expenses/{id}/withdraw", s.Handle(s.takeBack(page.Withdrawal, s.service.Withdraw)))
+	mux.Handle("POST /expenses/{id}/void", s.Handle(s.takeBack(page.Voiding, s.service.Void)))
+	mux.Handle("POST /expenses/{id}/receipts", s.Handle(s.attach))
+	mux.Handle("POST /expenses/{id}/receipts/{receipt}/remove", s.Handle(s.detach))
+	mux.Handle("POST /uploads", s.Handle(s.uploadReceipt))
+	mux.Handle("GET "+standInsPath, s.Handle(s.standIns))
+	mux.Handle("POST "+standInsPath, s.Handle(s.addStandIn))
+	mux.Handle("POST "+standInsPath+"/{id}/remove", s.Handle(s.removeStandIn))
 	mux.Handle("GET /overview", s.Handle(s.overview))
 	mux.Handle("GET "+uploadPath, s.Handle(s.uploadForm))
 	mux.Handle("POST "+uploadPath, s.Handle(s.upload))

@@ -1,7 +1,6 @@
 package desk_test
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -17,11 +16,13 @@ import (
 	"testing"
 
 	"example.com/comptoir/functions/desk"
+	"example.com/comptoir/shared/blob"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -56,6 +57,7 @@ func newOffice(t testing.TB, rules string, changes ...func(*expense.Config)) *of
 		t.Fatal(err)
 	}
 	config := expense.Config{Store: storetest.SQLite(t, schema.ExpenseDatabase)(), Policy: p, Reviewers: []string{carol, dave}}
+	config.Files = blob.NewFolder(t.TempDir())
 	for _, change := range changes {
 		change(&config)
 	}
@@ -100,7 +102,7 @@ func (o *office) fill(first, end int) (lastID string) {
 
 func (o *office) record(id string) *expense.Record {
 	o.t.Helper()
-	record, err := o.service.Get(o.t.Context(), carol, id)
+	record, err := o.service.Get(o.t.Context(), people.Actor{Name: carol}, id)
 	if err != nil {
 		o.t.Fatal(err)
 	}
@@ -233,9 +235,7 @@ func (o *office) damage(ids ...string) {
 	o.service.Store = &altered{o.service.Store, ids, func(doc *store.Doc) { doc.Body = []byte("{") }}
 }
 
-// revise brings some expenses to their second revision.
-func (o *office) revise(ids ...string) {
-	o.service.Store = &altered{o.service.Store, ids, func(doc *store.Doc) {
-		doc.Body = bytes.Replace(doc.Body, []byte(`"revision":1`), []byte(`"revision":2`), 1)
-	}}
+// revise has Alice correct her expense, which is then at its next revision.
+func (o *office) revise(id string) {
+	o.send(alice, http.MethodPatch, "/api/expenses/"+id, `{"merchant": "Air France"}`).is(200)
 }

@@ -11,7 +11,6 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/lang"
 )
 
@@ -30,6 +29,9 @@ type expenseData struct {
 	// Unreadable has the ids of the duplicates and recent claims that had to be left out.
 	Unreadable []string
 
+	// Uploads are those of an attempt to add receipts that was refused.
+	Uploads uploads
+
 	// stored is for the handler. No template can read it.
 	stored *expense.Expense
 }
@@ -46,9 +48,12 @@ func (s site) expense(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	view := data.view(page.Printer(r.Context()))
-	if r.URL.Query().Has(submittedParam) {
+	switch query := r.URL.Query(); {
+	case query.Has(submittedParam):
 		view.Notice = s.submissionNotice(r.Context(), data.stored)
-	} else {
+	case query.Has(changedParam):
+		view.Notice = s.changeNotice(r.Context(), data.stored)
+	default:
 		view.Notice, err = s.decisionNotice(r)
 	}
 	if err != nil {
@@ -60,6 +65,9 @@ func (s site) expense(w http.ResponseWriter, r *http.Request) error {
 
 func (data *expenseData) view(p lang.Printer) page.View {
 	view := page.View{Name: "expense", Title: summary(p, data.Record), Section: "/expenses", Data: data}
+	if data.MayAttach {
+		view.Scripts = []string{"receipts.js"}
+	}
 	if data.Status == expense.Invalid {
 		view.Title = p.Text("Invalid expense")
 	}
@@ -71,14 +79,14 @@ func (data *expenseData) view(p lang.Printer) page.View {
 
 func (s site) expenseData(r *http.Request) (*expenseData, error) {
 	ctx := r.Context()
-	e, err := s.service.Get(ctx, identity.Caller(ctx), r.PathValue("id"))
+	e, err := s.service.Get(ctx, page.Actor(ctx), r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
 	here, path := placeOf(r), expensePath(e.ID)
 	data := &expenseData{Choice: page.Choose(ctx, s.service, e), Back: "/expenses", stored: e}
 	data.Action = here.Link(path)
-	if e.Status == expense.Pending && s.isReviewer(ctx) {
+	if e.Status == expense.Pending && s.reports(ctx).HasQueue() {
 		data.Back = here.Link("/")
 		data.Skip = here.Link(path + "/next")
 	}
@@ -104,7 +112,7 @@ func (s site) addOtherClaims(ctx context.Context, data *expenseData, e *expense.
 	}
 
 	for _, other := range s.showAll(ctx, duplicates.Items) {
-		later := slices.Contains(e.RepeatedBy, other.ID)
+		later := other.ReceivedAt.After(e.ReceivedAt)
 		data.Duplicates = append(data.Duplicates, duplicate{other, later})
 	}
 	for _, other := range s.showAll(ctx, recent.Items) {

@@ -46,7 +46,7 @@ type exportData struct {
 // exportForm shows the form, and once that is filled in sends the file.
 func (s site) exportForm(w http.ResponseWriter, r *http.Request) error {
 	ctx, query := r.Context(), r.URL.Query()
-	if !s.isReviewer(ctx) {
+	if !s.service.Roles.ReadsAll(page.Actor(ctx).Name) {
 		return fault.New(fault.Forbidden, "only a reviewer may export expenses")
 	}
 	status := cmp.Or(expense.Status(query.Get("status")), expense.Approved)

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"time"
 
 	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
@@ -19,6 +18,8 @@ import (
 const formPath = "/expenses/new"
 
 type formData struct {
+	// Action is where the form is posted.
+	Action string
 	// Key makes sending the form twice give one expense.
 	Key string
 	// Draft holds no personal number. A marker that comes back counts as its number.
@@ -30,12 +31,17 @@ type formData struct {
 	Problems expense.Problems
 	// AmountAdvice says what to type in place of an ambiguous amount.
 	AmountAdvice string
+	Uploads      uploads
+	// Filled says that the model's reading of a receipt has filled in the form.
+	Filled bool
+
+	correctionData
 }
 
 // formFields are those that can have a problem, in the order of the page.
 var formFields = []expense.Field{
-	expense.FieldAmount, expense.FieldCurrency, expense.FieldCategory,
-	expense.FieldDate, expense.FieldDescription, expense.FieldSubmitter,
+	expense.FieldReceipts, expense.FieldAmount, expense.FieldCurrency, expense.FieldCategory,
+	expense.FieldDate, expense.FieldDescription, expense.FieldSubmitter, expense.FieldNotes,
 }
 
 // fieldState is what the form says about one field.
@@ -58,47 +64,83 @@ func (f formData) Field(name expense.Field) fieldState {
 }
 
 func formView(p lang.Printer, form formData) page.View {
-	return page.View{Name: "form", Title: p.Text("New expense"), Script: "form.js", Data: form}
+	if form.Corrects != "" {
+		return page.View{Name: "form", Title: p.Text("Correct the expense"), Scripts: []string{"form.js"}, Data: form}
+	}
+	form.Action = formPath
+	return page.View{Name: "form", Title: p.Text("New expense"), Scripts: []string{"receipts.js", "form.js"}, Data: form}
+}
+
+func (s site) blankDraft(person string) expense.Draft {
+	return expense.Draft{Submitter: person, Currency: s.service.Policy.Currency, Date: s.service.Today()}
 }
 
 func (s site) blankForm(w http.ResponseWriter, r *http.Request) error {
-	today := s.service.Now().In(s.service.Policy.Zone)
-	draft := expense.Draft{
-		Submitter: identity.Caller(r.Context()),
-		Currency:  s.service.Policy.Currency,
-		Date:      today.Format(time.DateOnly),
+	person := identity.Caller(r.Context())
+	if s.service.Roles.IsAuditor(person) {
+		return expense.ErrAuditor
 	}
-	form := formData{Key: rand.Text(), Draft: draft, Secret: draftSecret(w, r)}
+	form := formData{Key: rand.Text(), Draft: s.blankDraft(person), Secret: draftSecret(w, r)}
 	s.Render(w, r, formView(page.Printer(r.Context()), form))
 	return nil
 }
 
 func (s site) submit(w http.ResponseWriter, r *http.Request) error {
-	if err := page.ReadForm(w, r); err != nil {
+	posted, err := s.readWithFiles(w, r)
+	if err != nil {
 		return err
 	}
-	ctx := r.Context()
-	draft := draftOf(r.PostForm)
-	submission := expense.Submission{Draft: draft, Source: "desk"}
-	submission = s.service.From(identity.Caller(ctx), r.PostFormValue("key"), submission)
-	result, err := s.service.Submit(ctx, submission)
-	if err == nil {
-		path := link(expensePath(result.Expense.ID), submittedParam, "1")
-		return page.SeeOther(w, r, path)
+	ctx, draft := r.Context(), draftOf(posted.fields)
+	form := formData{Key: redacted(posted.fields, "key"), Uploads: posted.uploads}
+	switch {
+	case posted.refusal != nil:
+		err = posted.refusal
+	case posted.fields.Has("read"):
+		s.fillIn(w, r, form, draft, posted.receipts)
+		return nil
+	default:
+		submission := expense.Submission{Draft: draft, Source: "desk", Uploads: posted.uploads}
+		var result expense.Result
+		result, err = s.service.Submit(ctx, s.service.From(identity.Caller(ctx), posted.fields.Get("key"), submission))
+		if err == nil {
+			return page.SeeOther(w, r, link(expensePath(result.Expense.ID), submittedParam, "1"))
+		}
 	}
 
-	form := formData{Key: redacted(r.PostForm, "key"), Draft: draft.Redacted(), Secret: draftSecret(w, r), Refused: true}
-	form.Problems, _ = errors.AsType[expense.Problems](err)
 	p := page.Printer(ctx)
-	named, _ := money.Currency(form.Currency)
-	currency := money.InCurrency(named, s.service.Policy.Currency)
-	form.AmountAdvice = amountAdvice(p, form.Amount, currency)
 	title := p.Text("The expense was not submitted")
-	if fault.Of(err).Kind >= fault.Internal {
+	if posted.refusal == nil && fault.Of(err).Kind >= fault.Internal {
 		title = p.Text("The expense could not be confirmed; it is safe to submit it again")
 	}
-	s.Render(w, r, formView(p, form).Refused(ctx, title, err))
+	form.Uploads = posted.uploads.after(err)
+	s.refuseForm(w, r, form, draft, title, err)
 	return nil
+}
+
+// refuseForm shows a form again, with what was typed and what is wrong with it.
+func (s site) refuseForm(w http.ResponseWriter, r *http.Request, form formData, typed expense.Draft, title string, err error) {
+	form.Draft, form.Secret, form.Refused = typed.Redacted(), draftSecret(w, r), true
+	form.Problems, _ = errors.AsType[expense.Problems](err)
+	p := page.Printer(r.Context())
+	named, _ := money.Currency(form.Currency)
+	form.AmountAdvice = amountAdvice(p, form.Amount, money.InCurrency(named, s.service.Policy.Currency))
+	s.Render(w, r, formView(p, form).Refused(r.Context(), title, err))
+}
+
+// fillIn shows the form again, with what was read on a receipt in each field that the
+// person has left alone. receipts.js does the same where there is a script.
+func (s site) fillIn(w http.ResponseWriter, r *http.Request, form formData, typed expense.Draft, receipts []expense.Receipt) {
+	blank := s.blankDraft("")
+	for _, receipt := range receipts {
+		for field, value := range s.offeredBy(receipt) {
+			if *typed.Field(field) == *blank.Field(field) {
+				*typed.Field(field) = value
+				form.Filled = true
+			}
+		}
+	}
+	form.Draft, form.Secret = typed.Redacted(), draftSecret(w, r)
+	s.Render(w, r, formView(page.Printer(r.Context()), form))
 }
 
 func draftOf(form url.Values) expense.Draft {

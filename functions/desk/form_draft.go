@@ -23,7 +23,7 @@ func draftSecret(w http.ResponseWriter, r *http.Request) string {
 		cookie = &http.Cookie{
 			Name:     draftCookie,
 			Value:    rand.Text(),
-			Path:     formPath,
+			Path:     "/expenses",
 			HttpOnly: true,
 			Secure:   r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
 			SameSite: http.SameSiteLaxMode,

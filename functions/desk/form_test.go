@@ -13,6 +13,7 @@ import (
 
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/people"
 )
 
 func TestFormMakesOneExpenseAndKeepsWhatWasTyped(t *testing.T) {
@@ -27,7 +28,7 @@ func TestFormMakesOneExpenseAndKeepsWhatWasTyped(t *testing.T) {
 
 	form.Set("amount", "1,250.50")
 	first, second := o.post(alice, "/expenses/new", form).redirect(), o.post(alice, "/expenses/new", form).redirect()
-	if count, _ := report.For(o.service, carol).Count(t.Context(), report.Filter{}); first != second || count != 1 {
+	if count, _ := report.For(o.service, people.Actor{Name: carol}).Count(t.Context(), report.Filter{}); first != second || count != 1 {
 		t.Errorf("sending twice gave %s and %s, and %d expenses", first, second, count)
 	}
 	o.get(alice, first).is(200, "Expense submitted", "1,250.50")
@@ -46,7 +47,11 @@ var (
 // fields returns what a browser would send from the page's first form that posts,
 // with every box ticked.
 func (a answer) fields() url.Values {
-	_, form, _ := strings.Cut(a.Body.String(), `method="post"`)
+	body := a.Body.String()
+	if _, card, isExpense := strings.Cut(body, `id="decision"`); isExpense {
+		body = card
+	}
+	_, form, _ := strings.Cut(body, `method="post"`)
 	form, _, _ = strings.Cut(form, "</form>")
 	values := url.Values{}
 	for _, pattern := range []*regexp.Regexp{inputs, textareas} {

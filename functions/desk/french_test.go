@@ -48,7 +48,7 @@ func TestPagesFollowTheBrowsersLanguage(t *testing.T) {
 
 	o.post(dave, "/expenses/"+id, approve).redirect()
 	o.post(carol, "/expenses/"+id, url.Values{"decision": {"reject"}, "notes": {"Non"}}).
-		is(409, "La note de frais a déjà été validée par "+dave, "Validée par <strong>"+dave)
+		is(409, "La note de frais a déjà été validée par "+dave, "Validée par "+dave+"</strong>")
 }
 
 func TestFormTakesAFrenchAmount(t *testing.T) {

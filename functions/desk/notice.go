@@ -19,6 +19,7 @@ const (
 	submittedParam = "submitted"
 	decidedParam   = "decided"
 	approvedParam  = "approved"
+	changedParam   = "changed"
 )
 
 // noticeLife is how long after an action a page still reports it.
@@ -40,7 +41,8 @@ func (s site) isNews(ctx context.Context, e *expense.Expense) bool {
 // submissionNotice confirms an expense to the person who has just sent it. It is nil
 // for anyone else, and once anyone has acted on the expense.
 func (s site) submissionNotice(ctx context.Context, e *expense.Expense) *page.Notice {
-	if !s.service.Roles.Same(identity.Caller(ctx), e.SubmittedBy) || !s.isNews(ctx, e) {
+	isAsSent := e.Status == expense.Pending || e.Status == expense.Approved
+	if !isAsSent || !s.service.Roles.Same(identity.Caller(ctx), e.SubmittedBy) || !s.isNews(ctx, e) {
 		return nil
 	}
 	p := page.Printer(ctx)
@@ -79,6 +81,8 @@ func (s site) decisionNotice(r *http.Request) (*page.Notice, error) {
 		notice.Title = p.Text("Approved %s", summary(p, record))
 	case expense.Rejected:
 		notice.Title = p.Text("Rejected %s", summary(p, record))
+	case expense.Returned:
+		notice.Title = p.Text("Returned %s", summary(p, record))
 	case expense.Pending:
 		notice.Title = p.Text("First approval given to %s", summary(p, record))
 		notice.Text = p.Text("It now waits for a second approver.")
@@ -88,12 +92,34 @@ func (s site) decisionNotice(r *http.Request) (*page.Notice, error) {
 	return notice, nil
 }
 
-// standsAsDecidedBy reports whether person rejected the expense, or gave an approval that still holds.
+// standsAsDecidedBy reports whether person rejected or returned the expense, or gave an
+// approval that still holds.
 func (s site) standsAsDecidedBy(person string, e *expense.Expense) bool {
-	if e.Status == expense.Rejected {
-		return s.service.Roles.Same(person, e.Outcome.By)
+	if e.Status == expense.Rejected || e.Status == expense.Returned {
+		return s.service.Roles.Same(person, e.LastMove().By)
 	}
 	return s.service.HasApproved(person, e)
+}
+
+// changeNotice confirms what the caller has just done to the expense, short of deciding it.
+func (s site) changeNotice(ctx context.Context, e *expense.Expense) *page.Notice {
+	p := page.Printer(ctx)
+	title := map[string]string{
+		expense.StepAnswered:       p.Text("Your note was sent"),
+		expense.StepCorrected:      p.Text("Your correction was sent"),
+		expense.StepReceiptAdded:   p.Text("The receipt was added"),
+		expense.StepReceiptRemoved: p.Text("The receipt was removed"),
+		string(expense.Withdrawn):  p.Text("The expense was withdrawn"),
+		string(expense.Void):       p.Text("The approval was voided"),
+	}[e.LastMove().Step]
+	if title == "" || !s.isNews(ctx, e) {
+		return nil
+	}
+	notice := &page.Notice{Title: title}
+	if e.Status == expense.Pending {
+		notice.Text = p.Text("The expense now waits for an approver.")
+	}
+	return notice
 }
 
 // bulkNotice confirms the caller's bulk approval that led to this page, if there is one.

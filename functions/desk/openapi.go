@@ -136,7 +136,8 @@ func (exactAmount) Schema(huma.Registry) *huma.Schema {
 }
 
 // writtenAmount is an amount as a sender gives it: a number, or a text such as "75,50 €".
-type writtenAmount struct{}
+// value is its JSON.
+type writtenAmount struct{ value string }
 
 func (writtenAmount) Schema(huma.Registry) *huma.Schema {
 	forms := []*huma.Schema{{Type: huma.TypeNumber}, {Type: huma.TypeString}}

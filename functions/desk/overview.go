@@ -95,14 +95,15 @@ func currenciesOf(all []report.Spending, home string) []string {
 
 func (o *overviewData) sumMonths(p lang.Printer, months []report.Month) {
 	o.Spent.Currency = o.Currency
-	var automatic int64
+	var automatic, returned int64
 	for _, m := range months {
 		o.Spent.Value += m.SpentIn(o.Currency).Value
 		o.Total += m.AutoApproved + m.Held
 		o.Decided += m.Approved + m.Rejected
 		automatic += m.AutoApproved
+		returned += m.Returned
 	}
-	o.Undecided = o.Total - automatic - o.Decided
+	o.Undecided = o.Total - automatic - o.Decided - returned
 	o.AutoShare = fmt.Sprintf("%.0f", percent(float64(automatic), float64(o.Total))) + p.PercentSign()
 }
 

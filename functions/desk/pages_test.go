@@ -153,7 +153,7 @@ func TestLimitsAndSecondApproversAreShown(t *testing.T) {
 
 	o.get(carol, o.post(carol, path, approve).redirect()).is(200, "waits for a second approver")
 	o.get(dave, "/").is(200, "1 of 2 approvals")
-	o.get(dave, path).is(200, "Approved by carol@example.com. A second approver is needed.", `id="approve"`)
+	o.get(dave, path).is(200, "First approval by carol@example.com</strong>", "A second approver is needed.", `id="approve"`)
 }
 
 func TestExpensePageExplains(t *testing.T) {
@@ -270,8 +270,8 @@ func TestDecisionsCarryTheRevisionThatWasSeen(t *testing.T) {
 	o.revise(opened)
 	o.post(carol, path, url.Values{"decision": {"approve"}, "revision": {"second"}}).is(422)
 	refused := o.post(carol, path, staleForm).is(409, "The expense has changed").lacks("Someone else")
-	if forms := strings.Count(refused.Body.String(), `name="revision" value="2"`); forms != 2 {
-		t.Errorf("%d forms carry the revision, want the approval and the rejection", forms)
+	if forms := strings.Count(refused.Body.String(), `name="revision" value="2"`); forms != 4 {
+		t.Errorf("%d forms carry the revision, want the approval, the cut, the return and the rejection", forms)
 	}
 	o.post(carol, path, refused.fields()).redirect()
 

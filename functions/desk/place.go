@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"slices"
 
+	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
-	"example.com/comptoir/shared/identity"
 )
 
 const pageSize = 25
@@ -20,6 +20,7 @@ type place struct{ report.QueueFilter }
 func placeOf(r *http.Request) place {
 	query := r.URL.Query()
 	filter := report.QueueFilter{
+		All:       query.Get("all") != "",
 		ByAge:     query.Get("order") == "age",
 		Submitter: redacted(query, "submitter"),
 		Category:  redacted(query, "category"),
@@ -39,6 +40,9 @@ func (p place) Link(path string, pairs ...string) string {
 	if p.ByAge {
 		kept = append(kept, "order", "age")
 	}
+	if p.All {
+		kept = append(kept, "all", "1")
+	}
 	return link(path, append(kept, pairs...)...)
 }
 
@@ -48,24 +52,18 @@ func (p place) At(cursor string) place {
 	return p
 }
 
+// Whole returns the same queue with no filter.
+func (p place) Whole() place { return place{report.QueueFilter{All: p.All}} }
+
 // Filtered reports whether the place leaves out any pending expense.
 func (p place) Filtered() bool { return p.Hold != "" || p.Submitter != "" || p.Category != "" }
 
 // compare orders two expenses as report.Reader.Queue does, whatever their status.
 func (p place) compare(a, b *expense.Expense) int {
-	byAge := cmp.Or(a.ReceivedAt.Compare(b.ReceivedAt), cmp.Compare(a.ID, b.ID))
 	if p.ByAge {
-		return byAge
+		return cmp.Or(a.ReceivedAt.Compare(b.ReceivedAt), cmp.Compare(a.ID, b.ID))
 	}
-	return cmp.Or(cmp.Compare(priority(b), priority(a)), byAge)
-}
-
-// priority is an expense's risk. One with no review is a security event, and leads.
-func priority(e *expense.Expense) int {
-	if e.Review == nil {
-		return expense.MaxRisk + 1
-	}
-	return e.Review.RiskScore
+	return cmp.Or(cmp.Compare(a.Rank(), b.Rank()), cmp.Compare(a.ID, b.ID))
 }
 
 // searchedPages bounds the look for an expense that the reviewer may decide.
@@ -75,8 +73,8 @@ const searchedPages = 3
 // caller may approve, or of the queue if there is none nearby. The expense need not
 // be in the queue any more.
 func (d *desk) after(ctx context.Context, id string, p place) (string, place) {
-	person := identity.Caller(ctx)
-	current, err := d.service.Get(ctx, person, id)
+	actor := page.Actor(ctx)
+	current, err := d.service.Get(ctx, actor, id)
 	if err != nil {
 		return "/", p.At("")
 	}
@@ -86,7 +84,7 @@ func (d *desk) after(ctx context.Context, id string, p place) (string, place) {
 			break // The queue's own page will say what is wrong.
 		}
 		for _, e := range found.Items {
-			if p.compare(e, current) > 0 && d.service.MayDecide(person, expense.Approve, e) == nil {
+			if p.compare(e, current) > 0 && d.service.May(actor, expense.ActionApprove, e) == nil {
 				return expensePath(e.ID), p
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,6 +20,12 @@ type queueData struct {
 	Next       string
 	Holds      []expense.Hold
 
+	// IsOwn says that the queue has only what it is the person's turn to decide, and
+	// HasTabs that they can also have everyone's.
+	IsOwn, HasTabs, SeesAll bool
+	// StandsFor names the approvers for whom the person stands in.
+	StandsFor string
+
 	Matching, Waiting, Alerts, Duplicates, Invalid int
 }
 
@@ -26,7 +33,7 @@ type queueRow struct {
 	page.Choice
 	Path string
 	// Selectable says that the row may be part of a bulk approval. It follows from
-	// the review, and only a reviewer is given a queue.
+	// the review, and only those who may read that are given a queue.
 	Selectable bool
 }
 
@@ -35,9 +42,14 @@ func (q *queueData) AnySelectable() bool {
 	return slices.ContainsFunc(q.Rows, func(row queueRow) bool { return row.Selectable })
 }
 
-// home is the queue for a reviewer, and their own expenses for anyone else.
+// AlertsLink leads to the security alerts, which are everyone's for someone who sees all.
+func (q *queueData) AlertsLink() string {
+	return place{report.QueueFilter{All: q.HasTabs, Hold: expense.HoldInjection}}.Link("/")
+}
+
+// home is the queue for whoever has one, and their own expenses for anyone else.
 func (s site) home(w http.ResponseWriter, r *http.Request) error {
-	if !s.isReviewer(r.Context()) {
+	if !s.reports(r.Context()).HasQueue() {
 		return s.list(w, r)
 	}
 	view, err := s.queue(r)
@@ -58,30 +70,38 @@ func (s site) home(w http.ResponseWriter, r *http.Request) error {
 
 // queue fails if any of its reads does: a count of zero must be a true one.
 func (s site) queue(r *http.Request) (page.View, error) {
-	q := &queueData{Place: placeOf(r), Holds: expense.Holds()}
+	reports := s.reports(r.Context())
+	q := &queueData{Place: placeOf(r), Holds: expense.Holds(), HasTabs: reports.HasOwnQueue(), SeesAll: reports.SeesAll()}
+	q.IsOwn = !q.SeesAll || q.HasTabs && !q.Place.All
+	q.StandsFor = strings.Join(page.Actor(r.Context()).For, ", ")
 	group, ctx := errgroup.WithContext(r.Context())
 	count := func(into *int, filter report.QueueFilter) {
 		group.Go(func() (err error) {
-			*into, err = s.reports(ctx).CountQueue(ctx, filter)
+			*into, err = reports.CountQueue(ctx, filter)
 			return err
 		})
 	}
-	count(&q.Waiting, report.QueueFilter{})
-	count(&q.Alerts, report.QueueFilter{Hold: expense.HoldInjection})
-	count(&q.Duplicates, report.QueueFilter{Hold: expense.HoldDuplicate})
+	count(&q.Waiting, report.QueueFilter{All: q.Place.All})
+	count(&q.Alerts, report.QueueFilter{All: true, Hold: expense.HoldInjection})
+	count(&q.Duplicates, report.QueueFilter{All: q.Place.All, Hold: expense.HoldDuplicate})
 	if q.Place.Filtered() {
 		count(&q.Matching, q.Place.QueueFilter)
 	}
-	group.Go(func() (err error) {
-		weekAgo := s.service.Now().AddDate(0, 0, -7)
-		q.Invalid, err = s.reports(ctx).Count(ctx, report.Filter{Status: expense.Invalid, Since: weekAgo})
-		return err
-	})
+	if q.SeesAll {
+		group.Go(func() (err error) {
+			weekAgo := s.service.Now().AddDate(0, 0, -7)
+			q.Invalid, err = reports.Count(ctx, report.Filter{Status: expense.Invalid, Since: weekAgo})
+			return err
+		})
+	}
 	group.Go(func() error { return s.addRows(ctx, q) })
 	if err := group.Wait(); err != nil {
 		return page.View{}, err
 	}
 	title := page.Printer(ctx).Text("Queue")
+	if q.IsOwn {
+		title = page.Printer(ctx).Text("My queue")
+	}
 	return page.View{Name: "queue", Title: title, Section: "/", Data: q}, nil
 }
 

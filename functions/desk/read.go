@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/comptoir/functions/desk/page"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/store"
 )
 
@@ -19,7 +19,7 @@ func (d *desk) getAll(ctx context.Context, ids []string) (report.Page, error) {
 	errs := make([]error, len(ids))
 	var reads sync.WaitGroup
 	for i, id := range ids {
-		reads.Go(func() { expenses[i], errs[i] = d.service.Get(ctx, identity.Caller(ctx), id) })
+		reads.Go(func() { expenses[i], errs[i] = d.service.Get(ctx, page.Actor(ctx), id) })
 	}
 	reads.Wait()
 

@@ -3,11 +3,14 @@ package desk
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"example.com/comptoir/functions/desk/page"
+	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/fault"
 )
@@ -20,15 +23,16 @@ type router struct {
 	mux *http.ServeMux
 	// methods has those that each path takes.
 	methods map[string][]string
+	service *expense.Service
 }
 
-func newRouter() router {
+func newRouter(service *expense.Service) router {
 	config := huma.Config{
 		OpenAPI: newDocument(),
 		Formats: map[string]huma.Format{jsonType: huma.DefaultJSONFormat, "json": huma.DefaultJSONFormat},
 	}
 	config.AllowAdditionalPropertiesByDefault = true
-	a := router{mux: http.NewServeMux(), methods: map[string][]string{}}
+	a := router{mux: http.NewServeMux(), methods: map[string][]string{}, service: service}
 	a.API = humago.New(a.mux, config)
 	a.UseMiddleware(readAsJSON)
 	a.describeAmounts()
@@ -45,12 +49,22 @@ func readAsJSON(ctx huma.Context, next func(huma.Context)) {
 // route serves an operation, with what all of them have in common.
 func route[I, O any](a router, handler func(context.Context, *I) (*O, error), op huma.Operation) {
 	op.Tags = []string{"ExpenseDesk"}
-	op.Errors = append(op.Errors, http.StatusUnauthorized, http.StatusServiceUnavailable)
+	op.Errors = slices.Concat(op.Errors, []int{http.StatusUnauthorized, http.StatusServiceUnavailable})
 	op.MaxBodyBytes = decode.MaxBytes
 	op.BodyReadTimeout = -1 // The platform bounds the whole request.
 	// The service checks a command's values, so that every way in has the same rules and words.
 	op.SkipValidateBody = true
-	huma.Register(a, op, handler)
+	huma.Register(a, op, func(ctx context.Context, in *I) (*O, error) {
+		// What a person may submit does not depend on whom they stand in for.
+		if op.OperationID == submitOperation {
+			return handler(ctx, in)
+		}
+		ctx, err := page.WithActor(ctx, a.service)
+		if err != nil {
+			return nil, err
+		}
+		return handler(ctx, in)
+	})
 	a.allow(op.Method, op.Path)
 }
 

@@ -12,8 +12,8 @@ import (
 const largeStore = 100_000
 
 // budgeted is a page with the most documents that it may read, as Firestore
-// bills them: a count stops at 10,000 and so costs at most 10. The first read
-// of each is the check that the store is upgraded.
+// bills them: a count stops at 10,000 and so costs at most 10. The first two reads
+// of each are the stand-ins, and the check that the store is upgraded.
 type budgeted struct {
 	name, path string
 	reads      int64
@@ -21,11 +21,11 @@ type budgeted struct {
 
 func budgets(id string) []budgeted {
 	return []budgeted{
-		{"queue", "/", 1 + 26 + 4*10},
-		{"filtered", "/?order=age&hold=threshold", 1 + 26 + 5*10},
-		{"list", "/expenses?status=approved", 1 + 26},
-		{"expense", "/expenses/" + id, 1 + 1 + 3 + 7},
-		{"overview", "/overview", 1 + 21 + 12*16},
+		{"queue", "/", 2 + 26 + 4*10},
+		{"filtered", "/?order=age&hold=threshold", 2 + 26 + 5*10},
+		{"list", "/expenses?status=approved", 2 + 26},
+		{"expense", "/expenses/" + id, 2 + 1 + 3 + 7},
+		{"overview", "/overview", 2 + 21 + 12*16},
 	}
 }
 

@@ -35,7 +35,7 @@ const (
 
 func uploadView(data *uploadData) page.View {
 	title := data.printer.Text("Import")
-	return page.View{Name: "upload", Title: title, Section: uploadPath, Script: "upload.js", Data: data}
+	return page.View{Name: "upload", Title: title, Section: uploadPath, Scripts: []string{"upload.js"}, Data: data}
 }
 
 func (s site) uploadForm(w http.ResponseWriter, r *http.Request) error {

@@ -46,7 +46,7 @@ func readUpload(w http.ResponseWriter, r *http.Request) (*sentUpload, error) {
 		return nil, fault.New(fault.TooLarge, message, uploadLimits.FileBytes>>20)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Malformed, "the upload could not be read; send it again")
+		return nil, errUnreadUpload
 	}
 	_ = connection.SetReadDeadline(time.Time{})
 	form := r.PostForm

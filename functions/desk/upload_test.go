@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/store"
 )
 
@@ -49,7 +50,7 @@ func (a answer) importForm() url.Values {
 
 func (o *office) hasExpenses(want int) {
 	o.t.Helper()
-	if count, err := report.For(o.service, carol).Count(o.t.Context(), report.Filter{}); err != nil || count != want {
+	if count, err := report.For(o.service, people.Actor{Name: carol}).Count(o.t.Context(), report.Filter{}); err != nil || count != want {
 		o.t.Errorf("the store has %d expenses, want %d: %v", count, want, err)
 	}
 }

@@ -12,7 +12,9 @@ import (
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
+	"example.com/comptoir/shared/blob"
 	"example.com/comptoir/shared/identity"
+	"example.com/comptoir/shared/notify"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
@@ -24,6 +26,13 @@ type Deps struct {
 	Env settings.Env
 	// Store returns the same store at each call for one database.
 	Store func(schema.Database) (store.Store, error)
+
+	// Files keeps receipts unless RECEIPTS_BUCKET_NAME is set. It may be nil.
+	Files blob.Store
+	// Inbox, if set, takes the e-mails while the settings name no channel.
+	Inbox func(context.Context, notify.Mail) error
+	// LeavesMessages says that a command never sends its messages itself.
+	LeavesMessages bool
 
 	// Callers guards the agents, Publishers the trigger, and People the desk.
 	Callers, Publishers, People identity.Authenticator

@@ -40,7 +40,7 @@ func GuardOrigins(env settings.Env, next http.Handler) (http.Handler, error) {
 	}
 	return cors.New(cors.Options{
 		AllowedOrigins: s.Origins, AllowCredentials: true, AllowedHeaders: []string{"*"},
-		AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodDelete}, MaxAge: 600,
+		AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete}, MaxAge: 600,
 	}).Handler(next), nil
 }
 

@@ -21,6 +21,8 @@ import (
 	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/gemini/geminitest"
+	"example.com/comptoir/shared/notify"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -78,7 +80,7 @@ func (s *sweepTest) submit(amount int) string {
 }
 
 func (s *sweepTest) decide(id string, verdict expense.Verdict) {
-	if _, err := s.service.Decide(s.Context(), id, expense.Decision{By: "carol", Verdict: verdict, Notes: "Seen."}); err != nil {
+	if _, err := s.service.Decide(s.Context(), id, expense.Decision{By: people.Actor{Name: "carol"}, Verdict: verdict, Notes: "Seen."}); err != nil {
 		s.Fatal(err)
 	}
 }
@@ -87,7 +89,7 @@ func (s *sweepTest) decide(id string, verdict expense.Verdict) {
 func (s *sweepTest) sweepAfter(wait time.Duration, want string) {
 	s.Helper()
 	s.now, s.bag.items = s.now.Add(wait), nil
-	if err := (pipeline.Sweep{Service: s.service, To: expense.Destinations{Publish: s.bag.Publish, Archive: s.bag.Archive}}).Run(s.Context()); (err != nil) != s.bag.down {
+	if err := (pipeline.Sweep{Service: s.service, Courier: pipeline.NewCourier(s.service, notify.Channels{}, ""), To: expense.Destinations{Publish: s.bag.Publish, Archive: s.bag.Archive}}).Run(s.Context()); (err != nil) != s.bag.down {
 		s.Errorf("the sweep gave %v", err)
 	}
 	if got := strings.Join(slices.Sorted(slices.Values(s.bag.items)), " "); got != want {
@@ -125,7 +127,7 @@ func TestSweepRetriesAFailedReview(t *testing.T) {
 	s.decide(decided, expense.Reject)
 	want := func(calls int, source string) {
 		t.Helper()
-		r, err := s.service.Get(t.Context(), "carol", waiting)
+		r, err := s.service.Get(t.Context(), people.Actor{Name: "carol"}, waiting)
 		if got := len(model.Requests()); err != nil || got != calls || r.Review.Source != source || r.Status != expense.Pending {
 			t.Errorf("%d calls left %+v, %v; want %d and %s", got, r, err, calls, source)
 		}
@@ -226,7 +228,7 @@ func TestARefusingArchiveDelaysNoEvent(t *testing.T) {
 		}
 	}
 	refuse := func(context.Context, *expense.Record) error { return errors.New("refused") }
-	sweep := pipeline.Sweep{Service: s.service, To: expense.Destinations{Publish: s.bag.Publish, Archive: refuse}}
+	sweep := pipeline.Sweep{Service: s.service, Courier: pipeline.NewCourier(s.service, notify.Channels{}, ""), To: expense.Destinations{Publish: s.bag.Publish, Archive: refuse}}
 	for i, want := range []int{owed, 1, 1} {
 		s.now, s.bag.items = s.now.Add(5*time.Minute), nil
 		if err := sweep.Run(t.Context()); err == nil || len(s.bag.items) != want {

@@ -18,6 +18,7 @@ import (
 	"example.com/comptoir/functions/pipeline"
 	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/gemini/geminitest"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
@@ -117,7 +118,7 @@ func TestPipelineAsksForRedeliveryOnlyWhenItCannotStore(t *testing.T) {
 		}
 	}
 	service, _ := deps.Expenses()
-	if count, err := report.For(service, "carol").Count(t.Context(), report.Filter{}); count != 3 || err != nil {
+	if count, err := report.For(service, people.Actor{Name: "carol"}).Count(t.Context(), report.Filter{}); count != 3 || err != nil {
 		t.Errorf("got %d records, %v; want 3", count, err)
 	}
 	_ = s.Close()
@@ -204,7 +205,7 @@ func TestOverloadIsShedAndNothingAcknowledgedIsLost(t *testing.T) {
 		counts[status]++
 	}
 	service, _ := deps.Expenses()
-	stored, err := report.For(service, "carol").Count(t.Context(), report.Filter{})
+	stored, err := report.For(service, people.Actor{Name: "carol"}).Count(t.Context(), report.Filter{})
 	if counts[503] == 0 || counts[200]+counts[503] != sent || stored != counts[200] || err != nil {
 		t.Errorf("answers %v left %d records, %v", counts, stored, err)
 	}

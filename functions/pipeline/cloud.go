@@ -22,21 +22,23 @@ import (
 	"example.com/comptoir/shared/settings"
 )
 
-// SweepSettings name what the sweep reads from and delivers to. The
-// subscription and the topic are ids in the project.
-type SweepSettings struct {
+// CloudSettings name what the expense functions use of Pub/Sub and Cloud Storage. The
+// subscription and the topics are ids in the project.
+type CloudSettings struct {
 	Project         string       `env:"GOOGLE_CLOUD_PROJECT"`
 	Backstop        string       `env:"BACKSTOP_SUBSCRIPTION"`
 	Topic           string       `env:"OUTCOMES_TOPIC"`
+	SweepTopic      string       `env:"SWEEP_TOPIC"`
+	Receipts        string       `env:"RECEIPTS_BUCKET_NAME"`
 	Bucket          string       `env:"LOGS_BUCKET_NAME"`
 	PubSubEmulator  string       `env:"PUBSUB_EMULATOR_HOST"`
 	StorageEmulator settings.URL `env:"STORAGE_EMULATOR_HOST"`
 }
 
 // Validate implements the check that settings.Load makes.
-func (s SweepSettings) Validate() error {
-	if s.Project == "" && s.Backstop+s.Topic != "" {
-		return errors.New("GOOGLE_CLOUD_PROJECT: must be set with BACKSTOP_SUBSCRIPTION or OUTCOMES_TOPIC")
+func (s CloudSettings) Validate() error {
+	if s.Project == "" && s.Backstop+s.Topic+s.SweepTopic != "" {
+		return errors.New("GOOGLE_CLOUD_PROJECT: must be set with BACKSTOP_SUBSCRIPTION, OUTCOMES_TOPIC or SWEEP_TOPIC")
 	}
 	return nil
 }
@@ -47,16 +49,14 @@ const (
 	callTimeout = 20 * time.Second
 )
 
-// NewSweep returns a sweep on Pub/Sub and Cloud Storage. It contacts only what
-// the settings name.
-func NewSweep(service *expense.Service, s SweepSettings) Sweep {
+func newCloud(s CloudSettings) *cloud {
 	var options []option.ClientOption
 	if s.PubSubEmulator != "" {
 		options = append(options, option.WithEndpoint(s.PubSubEmulator), option.WithoutAuthentication(),
 			option.WithGRPCDialOption(grpc.WithTransportCredentials(insecure.NewCredentials())))
 	}
-	c := &cloud{
-		SweepSettings: s,
+	return &cloud{
+		CloudSettings: s,
 		subscriber: lazy.New(func() (*pubsub.SubscriptionAdminClient, error) {
 			return pubsub.NewSubscriptionAdminClient(context.Background(), options...)
 		}),
@@ -65,7 +65,14 @@ func NewSweep(service *expense.Service, s SweepSettings) Sweep {
 		}),
 		archives: blob.NewBucket(s.Bucket, string(s.StorageEmulator)),
 	}
-	sweep := Sweep{Service: service}
+}
+
+// NewSweep returns a sweep on Pub/Sub and Cloud Storage. It contacts only what
+// the settings name.
+func NewSweep(service *expense.Service, courier Courier, s CloudSettings) Sweep {
+	c := newCloud(s)
+	sweep := Sweep{Service: service, Courier: courier}
+	sweep.To.HasWebhook = courier.Webhook != nil
 	if s.Topic != "" {
 		sweep.To.Publish = c.publish
 	}
@@ -81,7 +88,7 @@ func NewSweep(service *expense.Service, s SweepSettings) Sweep {
 // cloud makes plain calls only: the Pub/Sub library's streams and batchers
 // would go on after the response.
 type cloud struct {
-	SweepSettings
+	CloudSettings
 	subscriber func() (*pubsub.SubscriptionAdminClient, error)
 	publisher  func() (*pubsub.TopicAdminClient, error)
 	archives   blob.Store
@@ -124,24 +131,24 @@ func (c *cloud) Acknowledge(ctx context.Context, ackIDs []string) error {
 }
 
 func (c *cloud) publish(ctx context.Context, e expense.Event) error {
-	client, err := c.publisher()
+	data, err := json.Marshal(e)
 	if err != nil {
 		return err
 	}
-	data, err := json.Marshal(e)
+	attributes := map[string]string{"id": e.ID, "type": e.Type, "expense": e.Expense.ID}
+	return c.send(ctx, c.Topic, &pubsubpb.PubsubMessage{Data: data, Attributes: attributes})
+}
+
+func (c *cloud) send(ctx context.Context, topic string, message *pubsubpb.PubsubMessage) error {
+	client, err := c.publisher()
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err = client.Publish(ctx, &pubsubpb.PublishRequest{
-		Topic: "projects/" + c.Project + "/topics/" + c.Topic,
-		Messages: []*pubsubpb.PubsubMessage{{
-			Data: data, Attributes: map[string]string{"id": e.ID, "type": e.Type, "expense": e.Expense.ID},
-		}},
-	})
-	if err != nil {
-		return fmt.Errorf("publish to %s: %w", c.Topic, err)
+	request := &pubsubpb.PublishRequest{Topic: "projects/" + c.Project + "/topics/" + topic, Messages: []*pubsubpb.PubsubMessage{message}}
+	if _, err := client.Publish(ctx, request); err != nil {
+		return fmt.Errorf("publish to %s: %w", topic, err)
 	}
 	return nil
 }
@@ -152,8 +159,11 @@ func (c *cloud) archive(ctx context.Context, r *expense.Record) error {
 	if err != nil {
 		return err
 	}
-	name := "expenses/" + r.Outcome.At.Format("2006/01/02/") + r.ID + ".json"
-	if err := c.archives.Put(ctx, name, "application/json", data); err != nil {
+	name := "expenses/" + r.Outcome.At.Format("2006/01/02/") + r.ID
+	if r.Status == expense.Void {
+		name += "-voided" // Its approval may be there already.
+	}
+	if err := c.archives.Put(ctx, name+".json", "application/json", data); err != nil {
 		return fmt.Errorf("archive: %w", err)
 	}
 	return nil

@@ -18,37 +18,47 @@ const runTimeout = 4 * time.Minute
 type Sweep struct {
 	Service *expense.Service
 	To      expense.Destinations
+	Courier Courier
 	// Backstop is nil if there is no subscription to drain.
 	Backstop Backstop
 }
 
-// Run upgrades what an earlier release has left, drains the backstop, and runs the
-// effects that are due. Each gets a share of the time, and a failure in one does not
-// stop the others.
+// Run upgrades what an earlier release has left, drains the backstop, sends the messages
+// and runs the effects that are due, and deletes abandoned uploads. Each gets a share of
+// the time, and a failure in one does not stop the others.
 func (s Sweep) Run(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, runTimeout)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
-	share := time.Until(deadline) / 4
+	share := time.Until(deadline) / 8
 
-	upgradeErr := s.upgrade(ctx, share)
-	recovered, drainErr := s.drain(ctx, time.Now().Add(share))
+	upgradeErr := within(ctx, 2*share, s.upgrade)
+	recovered, drainErr := s.drain(ctx, time.Now().Add(2*share))
+	courierErr := within(ctx, share, s.Courier.Run)
+	discardErr := within(ctx, share/2, s.Service.DiscardUploads)
 	effects, outboxErr := s.Service.Outbox(s.To).Run(ctx)
 	wait, waitErr := report.OldestWait(ctx, s.Service)
 
 	s.log(ctx, recovered, effects, wait)
 	// A model's failure has an alert of its own, and leaves the rules' review standing.
-	return errors.Join(upgradeErr, drainErr, outboxErr, waitErr,
+	return errors.Join(upgradeErr, drainErr, courierErr, discardErr, outboxErr, waitErr,
 		effects[expense.EffectEvent].FirstFailure, effects[expense.EffectReminder].FirstFailure,
 		effects[expense.EffectArchive].FirstFailure, effects[expense.EffectSettle].FirstFailure)
 }
 
-// upgrade makes sure that the effects of an outdated expense are never overlooked.
-func (s Sweep) upgrade(ctx context.Context, limit time.Duration) error {
+func within(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	_, err := s.Service.Upgrader.Run(ctx, nil)
-	return err
+	return work(ctx)
+}
+
+// upgrade makes sure that no outdated expense's effects are overlooked, and that none
+// waits for a manager whom the policy no longer names.
+func (s Sweep) upgrade(ctx context.Context) error {
+	if _, err := s.Service.Upgrader.Run(ctx, nil); err != nil {
+		return err
+	}
+	return s.Service.Reassign(ctx)
 }
 
 func (s Sweep) log(ctx context.Context, recovered int, effects outbox.Report, wait time.Duration) {

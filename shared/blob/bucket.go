@@ -58,26 +58,38 @@ func (b *Bucket) Put(ctx context.Context, name, contentType string, data []byte)
 	})
 }
 
-// Open implements Store. It downloads the whole file before it returns, so that
-// the time limit cannot cut off a slow reader.
+// Open implements Store. The time limit ends once the file starts to come, so that it
+// cannot cut off a slow reader.
 func (b *Bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
-	var data []byte
-	err := b.call(ctx, name, func(ctx context.Context, objects *storage.ObjectsService) error {
-		response, err := objects.Get(b.name, name).Context(ctx).Download()
-		if err != nil {
-			return err
+	reading, stop := context.WithCancel(ctx)
+	var body io.ReadCloser
+	err := b.call(ctx, name, func(limited context.Context, objects *storage.ObjectsService) error {
+		endLimit := context.AfterFunc(limited, stop)
+		defer endLimit()
+		response, err := objects.Get(b.name, name).Context(reading).Download() //nolint:bodyclose // the caller closes it
+		if err == nil {
+			body = response.Body
 		}
-		defer response.Body.Close()
-		data, err = io.ReadAll(response.Body)
 		return err
 	})
+	if err == nil {
+		return download{body, stop}, nil
+	}
+	stop()
 	if isMissingFile(err) {
 		return nil, ErrNotFound
 	}
-	if err != nil {
-		return nil, err
-	}
-	return io.NopCloser(bytes.NewReader(data)), nil
+	return nil, err
+}
+
+type download struct {
+	io.ReadCloser
+	stop context.CancelFunc
+}
+
+func (d download) Close() error {
+	defer d.stop()
+	return d.ReadCloser.Close()
 }
 
 // Delete implements Store.

@@ -3,12 +3,9 @@ package expense
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
-	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store"
-	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/telemetry"
 )
 
@@ -17,10 +14,9 @@ type pass struct {
 	*batch
 	tx     *store.Tx
 	limits *limits
+	reviews
 
 	results []Result
-	// unadvised are the held expenses that the model has yet to see.
-	unadvised []*Expense
 }
 
 func (p *pass) run(ctx context.Context) error {
@@ -44,6 +40,9 @@ func (p *pass) run(ctx context.Context) error {
 		return errNeedsAdvice
 	}
 	if err := p.markDuplicates(ctx); err != nil {
+		return err
+	}
+	if err := p.countImported(at); err != nil {
 		return err
 	}
 	return p.limits.save()
@@ -79,8 +78,8 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 	e := new(*a.expense)
 	e.ID = seen.freeID
 	e.ReceivedAt = at
-	e.note(at, StepReceived, cmp.Or(e.SubmittedBy, System), screen.Text{})
-	first := act{action: refuse, by: System, at: at}
+	e.note(Entry{At: at, Step: StepReceived, By: cmp.Or(e.SubmittedBy, System)})
+	first := act{action: refuse, by: System, at: at, inImport: a.InImport}
 	if a.valid() {
 		if err := p.route(ctx, a, e, seen); err != nil {
 			return Result{}, err
@@ -88,50 +87,35 @@ func (p *pass) admit(ctx context.Context, a *arrival, at time.Time) (Result, err
 		first.action = autoApprove
 		if len(e.Holds) > 0 {
 			first.action = hold
+			e.Needs = needsOf(e, a.where.Named, p.service.Policy)
 		}
 	}
-	if err := move(p.tx, e, first, p.service.Policy); err != nil {
+	if err := p.service.move(p.tx, e, first); err != nil {
 		return Result{}, err
 	}
 	if e.Status == Pending {
-		e.Needs = needsOf(e, a.where.Named, p.service.Policy)
-		p.review(e)
+		p.review(p.service, e, at)
 	}
 	return Result{Expense: e, New: true}, save(p.tx, e)
 }
 
-// route gives a new expense its holds, knowing of the stored ones that it may be.
-func (p *pass) route(ctx context.Context, a *arrival, e *Expense, seen sighting) error {
-	where := a.where
+// route gives a new expense its receipts and its holds, knowing of the stored ones that it may be.
+func (p *pass) route(ctx context.Context, a *arrival, e *Expense, seen sighting) (err error) {
+	e.Receipts, err = p.service.takeUploads(ctx, p.tx, a.uploader(), nil, a.Uploads)
+	if err != nil {
+		return err
+	}
 	if seen.mayBe != "" {
-		where.mayBe = []string{seen.mayBe}
+		e.sameRow = []string{seen.mayBe}
 	}
 	if key, has := a.transactionKey(); has {
 		earlier, err := p.limits.useTransaction(ctx, key, e)
 		if err != nil {
 			return err
 		}
-		where.mayBe = append(where.mayBe, earlier...)
+		e.sameRow = append(e.sameRow, earlier[:min(len(earlier), maxDuplicates)]...)
 	}
-	return route(ctx, p.limits, e, where)
-}
-
-// review scores a held expense, or notes that the model must be asked first. A
-// security event is never reviewed.
-func (p *pass) review(e *Expense) {
-	if e.SecurityEvent {
-		return
-	}
-	hasModel := p.service.Advisor != nil
-	if hasModel && p.advice == nil {
-		p.unadvised = append(p.unadvised, e)
-		return
-	}
-	given := p.advice[e.ID]
-	score(e, given.review, e.ReceivedAt, p.service.Policy)
-	if hasModel && given.worthRetrying() {
-		cause(e, EffectReview, e.ReceivedAt, p.service.Policy)
-	}
+	return route(ctx, p.limits, e, a.where)
 }
 
 func (p *pass) markDuplicates(ctx context.Context) error {
@@ -142,43 +126,4 @@ func (p *pass) markDuplicates(ctx context.Context) error {
 		}
 	}
 	return p.service.markRepeated(ctx, p.limits, added)
-}
-
-// markRepeated flags the pending expenses that later ones repeat, so that neither
-// of a pair can be approved in bulk.
-func (s *Service) markRepeated(ctx context.Context, l *limits, later []*Expense) error {
-	tx := l.tx
-	var keys []store.Key
-	for _, e := range later {
-		for _, id := range e.DuplicateOf {
-			keys = append(keys, schema.Expenses.Key(id))
-		}
-	}
-	if err := tx.Read(ctx, keys...); err != nil {
-		return err
-	}
-	for _, e := range later {
-		for _, id := range e.DuplicateOf {
-			earlier, err := load(tx, id)
-			if err != nil {
-				// Nobody can approve it while it is unreadable.
-				store.AlertUnreadable(ctx, schema.Expenses.Key(id), err)
-				continue
-			}
-			if earlier == nil || earlier.Status != Pending {
-				continue
-			}
-			if len(earlier.RepeatedBy) >= maxDuplicates || slices.Contains(earlier.RepeatedBy, e.ID) {
-				continue
-			}
-			if err := s.upgradeOne(ctx, l, earlier); err != nil {
-				return err
-			}
-			earlier.RepeatedBy = append(earlier.RepeatedBy, e.ID)
-			if err := save(tx, earlier); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

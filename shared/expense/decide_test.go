@@ -17,7 +17,7 @@ func TestADecisionIsRecordedAndStands(t *testing.T) {
 	o := newOffice(t, "")
 	held := o.submit(with{"amount": 850, "description": "Conference, SSN 412-55-0187"})
 	o.now = o.now.Add(time.Minute)
-	decided, err := o.Decide(t.Context(), held.ID, expense.Decision{By: carol, Verdict: expense.Approve})
+	decided, err := o.Decide(t.Context(), held.ID, expense.Decision{By: as(carol), Verdict: expense.Approve})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,12 +26,12 @@ func TestADecisionIsRecordedAndStands(t *testing.T) {
 	}
 	o.now = o.now.Add(time.Minute)
 	o.mustDecide(held.ID, "CAROL@example.com", expense.Approve)
-	for _, contrary := range []expense.Decision{{By: carol, Verdict: expense.Reject}, {By: dave, Verdict: expense.Approve}, {By: dave, Verdict: expense.Reject}} {
-		if _, err := o.decide(held.ID, contrary.By, contrary.Verdict); !fault.Is(err, fault.Conflict) {
+	for _, contrary := range []expense.Decision{{By: as(carol), Verdict: expense.Reject}, {By: as(dave), Verdict: expense.Approve}, {By: as(dave), Verdict: expense.Reject}} {
+		if _, err := o.decide(held.ID, contrary.By.Name, contrary.Verdict); !fault.Is(err, fault.Conflict) {
 			t.Errorf("%v gave %v, want a conflict", contrary, err)
 		}
 	}
-	want := fmt.Sprint(append(held.History, expense.Entry{At: decided.Outcome.At, Step: "approved", By: carol}))
+	want := fmt.Sprint(append(held.History, expense.Entry{At: decided.Outcome.At, Step: "approved", By: carol, Revision: 1}))
 	if diff := cmp.Diff(want, fmt.Sprint(o.get(held.ID).History)); diff != "" {
 		t.Error(diff)
 	}
@@ -48,20 +48,20 @@ func TestRefusedDecisions(t *testing.T) {
 		want     fault.Kind
 	}{
 		"nobody":                 {sent, expense.Decision{Verdict: "approve"}, fault.Forbidden},
-		"one's own":              {large(" Carol@EXAMPLE.com"), expense.Decision{By: carol, Verdict: "approve"}, fault.Forbidden},
-		"one's own, with a name": {large("Carol <carol@example.com>"), expense.Decision{By: carol, Verdict: "approve"}, fault.Forbidden},
-		"one's own, disguised":   {large("ｃarol\u200b@example.com"), expense.Decision{By: carol, Verdict: "approve"}, fault.Forbidden},
-		"one's staff number":     {large("e-1042"), expense.Decision{By: alice, Verdict: "reject", Notes: "No."}, fault.Forbidden},
-		"one that they sent":     {sent, expense.Decision{By: dave, Verdict: "approve"}, fault.Forbidden},
-		"flagged, in bulk":       {o.submit(with{"description": injection}).ID, expense.Decision{By: carol, Verdict: "approve", Bulk: true}, fault.Forbidden},
-		"doubtful, in bulk":      {o.submit(with{"amount": 500, "description": "Gift cards"}).ID, expense.Decision{By: carol, Verdict: "approve", Bulk: true}, fault.Forbidden},
-		"another revision":       {sent, expense.Decision{By: carol, Verdict: "approve", Revision: 2}, fault.Conflict},
-		"another word":           {sent, expense.Decision{By: carol, Verdict: "yes"}, fault.Invalid},
-		"no notes":               {sent, expense.Decision{By: carol, Verdict: "reject", Notes: " \n"}, fault.Invalid},
-		"long notes":             {sent, expense.Decision{By: carol, Verdict: "approve", Notes: strings.Repeat("a", expense.MaxNotes+1)}, fault.Invalid},
-		"auto-approved":          {o.submit(nil).ID, expense.Decision{By: carol, Verdict: "approve"}, fault.Conflict},
-		"invalid":                {o.submit(with{"amount": 0}).ID, expense.Decision{By: carol, Verdict: "approve"}, fault.Conflict},
-		"unknown":                {"../x", expense.Decision{By: carol, Verdict: "approve"}, fault.NotFound},
+		"one's own":              {large(" Carol@EXAMPLE.com"), expense.Decision{By: as(carol), Verdict: "approve"}, fault.Forbidden},
+		"one's own, with a name": {large("Carol <carol@example.com>"), expense.Decision{By: as(carol), Verdict: "approve"}, fault.Forbidden},
+		"one's own, disguised":   {large("ｃarol\u200b@example.com"), expense.Decision{By: as(carol), Verdict: "approve"}, fault.Forbidden},
+		"one's staff number":     {large("e-1042"), expense.Decision{By: as(alice), Verdict: "reject", Notes: "No."}, fault.Forbidden},
+		"one that they sent":     {sent, expense.Decision{By: as(dave), Verdict: "approve"}, fault.Forbidden},
+		"flagged, in bulk":       {o.submit(with{"description": injection}).ID, expense.Decision{By: as(carol), Verdict: "approve", Bulk: true}, fault.Forbidden},
+		"doubtful, in bulk":      {o.submit(with{"amount": 500, "description": "Gift cards"}).ID, expense.Decision{By: as(carol), Verdict: "approve", Bulk: true}, fault.Forbidden},
+		"another revision":       {sent, expense.Decision{By: as(carol), Verdict: "approve", Revision: 2}, fault.Conflict},
+		"another word":           {sent, expense.Decision{By: as(carol), Verdict: "yes"}, fault.Invalid},
+		"no notes":               {sent, expense.Decision{By: as(carol), Verdict: "reject", Notes: " \n"}, fault.Invalid},
+		"long notes":             {sent, expense.Decision{By: as(carol), Verdict: "approve", Notes: strings.Repeat("a", expense.MaxNotes+1)}, fault.Invalid},
+		"auto-approved":          {o.submit(nil).ID, expense.Decision{By: as(carol), Verdict: "approve"}, fault.Conflict},
+		"invalid":                {o.submit(with{"amount": 0}).ID, expense.Decision{By: as(carol), Verdict: "approve"}, fault.Conflict},
+		"unknown":                {"../x", expense.Decision{By: as(carol), Verdict: "approve"}, fault.NotFound},
 	} {
 		if _, err := o.Decide(t.Context(), c.id, c.decision); !fault.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %d", name, err, c.want)

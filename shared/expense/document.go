@@ -1,6 +1,7 @@
 package expense
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -21,19 +22,16 @@ type document struct {
 	ID       string `json:"id"`
 	Status   Status `json:"status"`
 	Revision int    `json:"revision"`
-
-	Amount      money.Number `json:"amount"`
-	Currency    string       `json:"currency"`
-	Submitter   screen.Text  `json:"submitter"`
-	Category    screen.Text  `json:"category"`
-	Description screen.Text  `json:"description"`
-	Date        string       `json:"date"`
-	Merchant    screen.Text  `json:"merchant,omitzero"`
-	Reference   screen.Text  `json:"reference,omitzero"`
+	revision
+	Former []revision   `json:"former,omitempty"`
+	CutTo  money.Number `json:"cut_to,omitempty"`
 
 	Owner      string      `json:"owner,omitempty"`
 	Needs      storedNeeds `json:"needs,omitzero"`
 	FiledUnder string      `json:"filed_under,omitempty"`
+	AssignedTo string      `json:"assigned_to,omitempty"`
+	Managers   []string    `json:"managers,omitempty"`
+	Chart      string      `json:"chart,omitempty"`
 
 	Source      screen.Text                 `json:"source,omitzero"`
 	Attributes  map[screen.Text]screen.Text `json:"attributes,omitempty"`
@@ -42,19 +40,14 @@ type document struct {
 	Error       string                      `json:"error,omitempty"`
 	Payload     screen.Text                 `json:"payload,omitzero"`
 
-	Redacted      []string `json:"redacted,omitempty"`
-	SecurityEvent bool     `json:"security_event,omitempty"`
-	Unreadable    bool     `json:"unreadable,omitempty"`
-	NotSpending   bool     `json:"not_spending,omitempty"`
-	Holds         []Hold   `json:"holds,omitempty"`
-	DuplicateOf   []string `json:"duplicate_of,omitempty"`
-	RepeatedBy    []string `json:"repeated_by,omitempty"`
-	PolicyVersion string   `json:"policy_version"`
+	SameRow    []string `json:"same_row,omitempty"`
+	RepeatedBy []string `json:"repeated_by,omitempty"`
 
-	Review    *storedReview  `json:"review,omitempty"`
 	Approvers []string       `json:"approvers,omitempty"`
 	Outcome   *storedOutcome `json:"outcome,omitempty"`
+	Undone    *storedOutcome `json:"undone,omitempty"`
 	History   []storedEntry  `json:"history"`
+	Quiet     bool           `json:"quiet,omitempty"`
 	Effects   outbox.Effects `json:"effects,omitempty"`
 }
 
@@ -86,7 +79,11 @@ type storedEntry struct {
 	At    time.Time   `json:"at"`
 	Step  string      `json:"step"`
 	By    string      `json:"by"`
+	For   string      `json:"for,omitempty"`
 	Notes screen.Text `json:"notes,omitzero"`
+	// Revision is left out for the first.
+	Revision int          `json:"revision,omitempty"`
+	CutTo    money.Number `json:"cut_to,omitempty"`
 }
 
 // Decode reads a stored expense of any released format. It is a store.Decoder.
@@ -100,35 +97,32 @@ func Decode(doc store.Doc) (*Expense, error) {
 		return nil, err
 	}
 	if !d.isWhole(doc.ID) {
-		return nil, doc.Damaged(errors.New("it lacks its id, status, date or outcome"))
+		return nil, doc.Damaged(errors.New("it lacks its id, status, date, revisions or outcome"))
 	}
 	e := d.expense()
-	e.outdated = doc.Outdated()
+	e.outdated, e.unfiled = doc.Outdated(), doc.Format <= 1
 	return e, nil
 }
 
 func (d *document) isWhole(id string) bool {
-	decided := d.Status == Approved || d.Status == Rejected
+	revised := d.Revision == len(d.Former)+1
 	dated := d.Status == Invalid || len(d.Date) == len(time.DateOnly)
-	return d.ID == id && slices.Contains(Statuses, d.Status) && dated && decided == (d.Outcome != nil)
+	return d.ID == id && slices.Contains(Statuses, d.Status) && dated && revised && d.Status.hasOutcome() == (d.Outcome != nil)
 }
 
 func (d *document) expense() *Expense {
 	e := &Expense{
-		ID: d.ID, Status: d.Status, Revision: d.Revision,
-		Claim: Claim{
-			Amount:    money.Amount{Value: d.Amount, Currency: d.Currency},
-			Submitter: d.Submitter, Category: d.Category, Description: d.Description,
-			Date: d.Date, Merchant: d.Merchant, Reference: d.Reference,
-		},
+		ID: d.ID, Status: d.Status, Revision: d.Revision, former: d.Former, CutTo: d.CutTo,
 		Owner: d.Owner, Needs: Needs(d.Needs), filedUnder: d.FiledUnder,
+		AssignedTo: d.AssignedTo, managers: d.Managers, chart: d.Chart,
 		Source: d.Source, Attributes: d.Attributes, SubmittedBy: d.SubmittedBy, ReceivedAt: d.ReceivedAt,
-		Error: d.Error, Payload: d.Payload,
-		Findings: Findings{Redacted: d.Redacted, SecurityEvent: d.SecurityEvent, Unreadable: d.Unreadable, MayNotBeSpending: d.NotSpending},
-		Holds:    d.Holds, DuplicateOf: d.DuplicateOf, RepeatedBy: d.RepeatedBy, PolicyVersion: d.PolicyVersion,
-		Review: (*Review)(d.Review), Approvers: d.Approvers, Outcome: (*Outcome)(d.Outcome), effects: d.Effects,
+		Error: d.Error, Payload: d.Payload, sameRow: d.SameRow, RepeatedBy: d.RepeatedBy,
+		Approvers: d.Approvers, Outcome: (*Outcome)(d.Outcome), undone: (*Outcome)(d.Undone),
+		quiet: d.Quiet, effects: d.Effects,
 	}
+	e.restore(d.revision)
 	for _, entry := range d.History {
+		entry.Revision = max(entry.Revision, 1)
 		e.History = append(e.History, Entry(entry))
 	}
 	return e
@@ -136,18 +130,18 @@ func (d *document) expense() *Expense {
 
 func documentOf(e *Expense) *document {
 	d := &document{
-		ID: e.ID, Status: e.Status, Revision: e.Revision,
-		Amount: e.Amount.Value, Currency: e.Amount.Currency,
-		Submitter: e.Submitter, Category: e.Category, Description: e.Description,
-		Date: e.Date, Merchant: e.Merchant, Reference: e.Reference,
+		ID: e.ID, Status: e.Status, Revision: e.Revision, revision: revisionOf(e), Former: e.former, CutTo: e.CutTo,
 		Owner: e.Owner, Needs: storedNeeds(e.Needs), FiledUnder: e.filedUnder,
+		AssignedTo: e.AssignedTo, Managers: e.managers, Chart: e.chart,
 		Source: e.Source, Attributes: e.Attributes, SubmittedBy: e.SubmittedBy, ReceivedAt: e.ReceivedAt,
-		Error: e.Error, Payload: e.Payload,
-		Redacted: e.Redacted, SecurityEvent: e.SecurityEvent, Unreadable: e.Unreadable, NotSpending: e.MayNotBeSpending,
-		Holds: e.Holds, DuplicateOf: e.DuplicateOf, RepeatedBy: e.RepeatedBy, PolicyVersion: e.PolicyVersion,
-		Review: (*storedReview)(e.Review), Approvers: e.Approvers, Outcome: (*storedOutcome)(e.Outcome), Effects: e.effects,
+		Error: e.Error, Payload: e.Payload, SameRow: e.sameRow, RepeatedBy: e.RepeatedBy,
+		Approvers: e.Approvers, Outcome: (*storedOutcome)(e.Outcome), Undone: (*storedOutcome)(e.undone),
+		Quiet: e.quiet, Effects: e.effects,
 	}
 	for _, entry := range e.History {
+		if entry.Revision == 1 {
+			entry.Revision = 0
+		}
 		d.History = append(d.History, storedEntry(entry))
 	}
 	return d
@@ -177,15 +171,25 @@ func queryFields(e *Expense) store.Fields {
 		"status": string(e.Status), "owner": OwnerField(e.Owner), "source": e.Source.String(),
 		"received": received, "settled": store.Instant(e.SettledAt()),
 	}
+	if len(e.managers) > 0 {
+		fields["manager"] = e.managers
+	}
+	if e.Status.IsOpen() {
+		fields["chart"] = e.chart
+	}
 	if e.Status == Pending {
+		fields["turn"] = TurnField(e.AssignedTo)
 		fields["waiting"] = received
-		fields["rank"] = strconv.Itoa(urgency(e)) + received
+		fields["rank"] = e.Rank()
 		fields["hold"] = HoldNames(e.AllHolds())
 		fields["category"] = CategoryField(e.Category.String())
 	}
 	e.effects.Index(fields)
 	return fields
 }
+
+// Rank returns what the queue is ordered by: riskiest first, then oldest.
+func (e *Expense) Rank() string { return strconv.Itoa(urgency(e)) + store.Instant(e.ReceivedAt) }
 
 // urgency is 0 for a security event, then 1 to 5 from the highest risk down.
 func urgency(e *Expense) int {
@@ -197,6 +201,10 @@ func urgency(e *Expense) int {
 
 // OwnerField returns the value by which a query finds an owner's expenses.
 func OwnerField(owner string) string { return clip(owner, store.MaxValue) }
+
+// TurnField returns the value by which a query finds what is assigned to a manager, or
+// with none, to the reviewers.
+func TurnField(manager string) string { return clip(cmp.Or(manager, "reviewers"), store.MaxValue) }
 
 // CategoryField returns the value by which a query finds a category's expenses.
 func CategoryField(category string) string { return clip(fold.Normal(category), store.MaxValue) }

@@ -25,14 +25,16 @@ type summary struct {
 	Reference string       `json:"reference,omitempty"`
 	// Redacted is true if any of the claim's texts has a marker.
 	Redacted bool `json:"redacted,omitempty"`
-	Rejected bool `json:"rejected,omitempty"`
+	// Ended is true once the claim was rejected, withdrawn, voided or changed. It is then
+	// kept only so that its message is known if that comes again.
+	Ended bool `json:"rejected,omitempty"`
 }
 
 func summaryOf(e *Expense) summary {
 	s := summary{
 		ID: e.ID, Amount: e.Amount.Value, Currency: e.Amount.Currency,
 		Words: wordsOf(e.Description), Merchant: wordsOf(e.Merchant),
-		Redacted: e.hasMarker(), Rejected: e.Status == Rejected,
+		Redacted: e.hasMarker(), Ended: e.Status.HasEnded(),
 	}
 	// What is left of a redacted reference cannot tell two claims apart.
 	if !e.Reference.HasMarker() {
@@ -46,14 +48,12 @@ func wordsOf(text screen.Text) string {
 }
 
 // repeats reports whether a claim looks like the same purchase as an earlier one
-// by the same person, for the same date and amount.
+// by the same person, for the same date. The caller compares the amounts.
 //
 // The currency does not count. A claim that names none takes the policy's, which
 // may have changed between the two.
 func (s summary) repeats(earlier summary) bool {
 	switch {
-	case earlier.Rejected:
-		return false
 	case s.Reference != "" && earlier.Reference != "":
 		sameMerchant := s.Merchant == "" || earlier.Merchant == "" || alike(s.Merchant, earlier.Merchant)
 		return sameMerchant && referenceKey(s.Reference) == referenceKey(earlier.Reference)

@@ -64,14 +64,14 @@ func TestNeitherOfAPairIsApprovedInBulk(t *testing.T) {
 	later := o.want("pending [threshold duplicate]", with{"amount": 640})
 	o.mustDecide(later.ID, carol, expense.Approve)
 
-	record := o.Show(carol, o.get(earlier.ID))
+	record := o.Show(as(carol), o.get(earlier.ID))
 	if got := fmt.Sprint(record.Holds, record.DuplicateOf); got != "[threshold duplicate] ["+later.ID+"]" {
 		t.Errorf("the earlier one shows %s", got)
 	}
 	if count, _ := o.reports().CountQueue(t.Context(), report.QueueFilter{Hold: expense.HoldDuplicate}); count != 1 {
 		t.Errorf("the queue has %d possible duplicates", count)
 	}
-	_, err := o.Decide(t.Context(), earlier.ID, expense.Decision{By: carol, Verdict: expense.Approve, Bulk: true})
+	_, err := o.Decide(t.Context(), earlier.ID, expense.Decision{By: as(carol), Verdict: expense.Approve, Bulk: true})
 	if !fault.Is(err, fault.Forbidden) {
 		t.Errorf("approving it in bulk gave %v", err)
 	}

@@ -1,11 +1,10 @@
 package expense
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"example.com/comptoir/shared/expense/policy"
@@ -15,8 +14,12 @@ import (
 
 // The kinds of effect that an expense can have. schema.Expenses declares each.
 const (
-	// EffectEvent publishes an Event. Its key is the status that the event is about.
-	EffectEvent    = "event"
+	// EffectEvent publishes an Event, and EffectWebhook posts the same one. The key is the
+	// event's: see eventKey.
+	EffectEvent   = "event"
+	EffectWebhook = "webhook"
+	// EffectNotice tells a person. See news.go.
+	EffectNotice   = "notice"
 	EffectReminder = "reminder"
 	EffectArchive  = "archive"
 	// EffectReview asks the model again, after it failed at intake.
@@ -29,6 +32,12 @@ const (
 func cause(e *Expense, kind string, at time.Time, p *policy.Policy) {
 	switch kind {
 	case EffectEvent:
+		key := e.eventKey()
+		e.effects.Add(EffectEvent, key, at)
+		e.effects.Add(EffectWebhook, key, at)
+	case EffectNotice:
+		e.effects.Add(kind, noticeKey(e), at)
+	case EffectArchive:
 		e.effects.Add(kind, string(e.Status), at)
 	case EffectReminder:
 		if p.RemindAfter > 0 {
@@ -42,25 +51,21 @@ func cause(e *Expense, kind string, at time.Time, p *policy.Policy) {
 	}
 }
 
-// Event tells other systems about an expense. It is sent at least once, always
-// with the same ID, and in no fixed order.
-type Event struct {
-	ID string `json:"id"`
-	// Type is expense.pending, expense.approved, expense.rejected or expense.reminder.
-	Type    string    `json:"type"`
-	At      time.Time `json:"at"`
-	Expense *Record   `json:"expense"`
-}
-
 // Destinations are where news of expenses goes. A call to either may be repeated.
 // While one is nil, what is meant for it waits in the store.
 type Destinations struct {
 	Publish func(context.Context, Event) error
-	// Archive is given a decided expense.
+	// Archive is given a decided expense, and again if it is voided.
 	Archive func(context.Context, *Record) error
+	// HasWebhook says that reminders are wanted there too. WebhookOutbox sends them.
+	HasWebhook bool
 }
 
 const maxDelivering = 32
+
+// DeliveryLease is the outbox.Handler's Lease for what goes to a person or a webhook.
+// Many runs may overlap, since each command asks for one.
+const DeliveryLease = 30 * time.Second
 
 // reviewRetry asks the model eight more times, over about ten hours.
 var reviewRetry = outbox.Retry{Delay: 5 * time.Minute, MaxDelay: 6 * time.Hour, MaxAttempts: 9}
@@ -70,15 +75,16 @@ type (
 	change  = outbox.Change[Expense]
 )
 
-// Outbox returns the runner of the expenses' effects. Events come first, since a
-// ledger waits for them.
+// Outbox returns the runner of the expenses' effects, but for the webhook and the notices.
+// Events come first, since a ledger waits for them.
 func (s *Service) Outbox(to Destinations) outbox.Runner[Expense] {
 	d := deliverer{s, to}
 	var handlers []handler
 	if to.Publish != nil {
-		handlers = append(handlers,
-			handler{Kind: EffectEvent, Run: d.publishEvent, AtOnce: maxDelivering, Retry: outbox.Forever},
-			handler{Kind: EffectReminder, Run: d.remind, AtOnce: maxDelivering, Retry: outbox.Forever})
+		handlers = append(handlers, handler{Kind: EffectEvent, Run: d.publishEvent, AtOnce: maxDelivering, Retry: outbox.Forever})
+	}
+	if to.Publish != nil || to.HasWebhook {
+		handlers = append(handlers, handler{Kind: EffectReminder, Run: d.remind, AtOnce: maxDelivering, Retry: outbox.Forever})
 	}
 	if to.Archive != nil {
 		handlers = append(handlers, handler{Kind: EffectArchive, Run: d.archive, AtOnce: maxDelivering, Retry: outbox.Forever})
@@ -89,6 +95,24 @@ func (s *Service) Outbox(to Destinations) outbox.Runner[Expense] {
 	if !policy.IsBuiltIn(s.Policy.Version) {
 		handlers = append(handlers, handler{Kind: EffectSettle, Run: s.settleLate, AtOnce: maxDelivering, Retry: outbox.Forever})
 	}
+	return s.runner(handlers...)
+}
+
+// WebhookOutbox returns the runner that posts events. Their text is withheld if the
+// expense has ever raised a security alert.
+func (s *Service) WebhookOutbox(post func(context.Context, Event) error) outbox.Runner[Expense] {
+	run := func(ctx context.Context, e *Expense, effect outbox.Effect) (change, error) {
+		event := e.event(effect.Key)
+		if e.HadAlert() {
+			event.Expense.withholdText()
+		}
+		return nil, post(ctx, event)
+	}
+	const atOnce = 8
+	return s.runner(handler{Kind: EffectWebhook, Run: run, AtOnce: atOnce, Retry: outbox.Forever, Lease: DeliveryLease})
+}
+
+func (s *Service) runner(handlers ...handler) outbox.Runner[Expense] {
 	return outbox.Runner[Expense]{
 		Store: s.Store, Collection: schema.Expenses, Decode: Decode, Save: save, Now: s.Now, Handlers: handlers,
 		Effects: func(e *Expense) *outbox.Effects { return &e.effects },
@@ -101,24 +125,10 @@ type deliverer struct {
 }
 
 func (d deliverer) publishEvent(ctx context.Context, e *Expense, effect outbox.Effect) (change, error) {
-	event := Event{ID: e.ID + "-" + effect.Key, Type: "expense." + effect.Key, At: e.SettledAt(), Expense: e.WholeRecord()}
-	if Status(effect.Key) == Pending {
-		event.At = e.ReceivedAt
-		showUndecided(event.Expense)
-	}
-	return nil, d.to.Publish(ctx, event)
+	return nil, d.to.Publish(ctx, e.event(effect.Key))
 }
 
-// showUndecided shows an expense as it was held, even if it has been decided since,
-// so that only one event ever says that it is to be paid.
-func showUndecided(r *Record) {
-	r.Status, r.Outcome, r.Approvers = Pending, nil, nil
-	r.History = slices.DeleteFunc(r.History, func(entry EntryRecord) bool {
-		return !slices.Contains([]string{StepReceived, StepHeld, StepReviewed}, entry.Step)
-	})
-}
-
-// remind publishes the reminder for the period of waiting that now falls in, and
+// remind sends the reminder for the period of waiting that now falls in, and
 // causes the next. The event is named after its period, so two sweeps send the same one.
 func (d deliverer) remind(ctx context.Context, e *Expense, _ outbox.Effect) (change, error) {
 	p := d.service.Policy
@@ -127,20 +137,35 @@ func (d deliverer) remind(ctx context.Context, e *Expense, _ outbox.Effect) (cha
 	}
 	waited := d.service.Now().Sub(e.ReceivedAt).Truncate(p.RemindAfter)
 	at := e.ReceivedAt.Add(waited)
-	causeNext := func(e *Expense) { cause(e, EffectReminder, at, p) }
 	if waited == 0 {
-		return causeNext, nil // The policy has lengthened the first period.
+		// The policy has lengthened the first period.
+		return func(e *Expense) { cause(e, EffectReminder, at, p) }, nil
 	}
-	id := fmt.Sprintf("%s-reminder-%d", e.ID, waited/policy.Day)
-	return causeNext, d.to.Publish(ctx, Event{ID: id, Type: "expense.reminder", At: at, Expense: e.WholeRecord()})
+	key := reminderKey(waited)
+	next := func(e *Expense) {
+		cause(e, EffectReminder, at, p)
+		if d.to.HasWebhook && !e.quiet {
+			e.effects.Add(EffectWebhook, key, at)
+		}
+	}
+	if d.to.Publish == nil {
+		return next, nil
+	}
+	return next, d.to.Publish(ctx, e.event(key))
 }
 
-func (d deliverer) archive(ctx context.Context, e *Expense, _ outbox.Effect) (change, error) {
-	return nil, d.to.Archive(ctx, e.WholeRecord())
+// archive keeps the expense as it was on taking the status in the effect's key. An
+// earlier format has no key, and means the decision.
+func (d deliverer) archive(ctx context.Context, e *Expense, effect outbox.Effect) (change, error) {
+	key := effect.Key
+	if key == "" && e.Status == Void {
+		key = string(Approved)
+	}
+	return nil, d.to.Archive(ctx, e.event(cmp.Or(key, string(e.Status))).Expense)
 }
 
 // reviewAgain asks the model about an expense that has only the rules' review. A
-// decision cancels the effect, so an expense keeps the review that it was decided on.
+// decision or a change cancels the effect, so a review is never put on another revision.
 func (s *Service) reviewAgain(ctx context.Context, e *Expense, _ outbox.Effect) (change, error) {
 	given := s.advise(ctx, e)
 	if errors.Is(given.err, ErrDeclined) {

@@ -1,11 +1,13 @@
 package expense
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/outbox"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/screen"
 )
 
@@ -14,14 +16,28 @@ type Status string
 
 // The statuses.
 const (
-	Pending  Status = "pending"
+	Pending Status = "pending"
+	// Returned waits for its owner's answer.
+	Returned Status = "returned"
 	Approved Status = "approved"
 	Rejected Status = "rejected"
-	Invalid  Status = "invalid"
+	// Withdrawn was taken back by its owner before a decision.
+	Withdrawn Status = "withdrawn"
+	// Void was approved, and that was undone.
+	Void    Status = "void"
+	Invalid Status = "invalid"
 )
 
 // Statuses lists every Status.
-var Statuses = []Status{Pending, Approved, Rejected, Invalid}
+var Statuses = []Status{Pending, Returned, Approved, Rejected, Withdrawn, Void, Invalid}
+
+// IsOpen reports whether an expense of this status has yet to be decided.
+func (s Status) IsOpen() bool { return s == Pending || s == Returned }
+
+// HasEnded reports whether an expense of this status was valid, and will never be paid.
+func (s Status) HasEnded() bool { return s == Rejected || s == Withdrawn || s == Void }
+
+func (s Status) hasOutcome() bool { return s == Approved || s.HasEnded() }
 
 // System is who acts when no person does.
 const System = "system"
@@ -50,14 +66,20 @@ func (c Claim) hasMarker() bool {
 type Expense struct {
 	ID     string
 	Status Status
-	// Revision is 1, and one more at each change to the claim.
+	// Revision is 1, and one more at each change to the claim or its receipts.
 	Revision int
+	// Claim has the amount that was claimed. Payable has the one to pay.
 	Claim
+	// CutTo is the lower amount that it was approved for, or 0.
+	CutTo    money.Number
+	Receipts []Receipt
 
 	// Owner is whose expense it is. It is empty if the submitter names nobody, or
 	// several people.
 	Owner string
 	Needs Needs
+	// AssignedTo is the manager whose turn it is. It is empty while that is the reviewers'.
+	AssignedTo string
 
 	Source      screen.Text
 	Attributes  map[screen.Text]screen.Text
@@ -69,8 +91,10 @@ type Expense struct {
 	Payload screen.Text
 
 	Findings
-	// Holds are the reasons for which intake held it. AllHolds adds any found later.
+	// Holds are the reasons for which this revision was held. AllHolds adds any found later.
 	Holds []Hold
+	// Threshold is the one that it passed, if that is among them.
+	Threshold *money.Amount
 	// DuplicateOf names earlier expenses that this one repeats. RepeatedBy names
 	// later ones that repeated it while it was pending.
 	DuplicateOf, RepeatedBy []string
@@ -85,10 +109,23 @@ type Expense struct {
 
 	// filedUnder is the id under which the owner's limits count the expense.
 	filedUnder string
-	effects    outbox.Effects
+	// sameRow names the stored expenses that intake found may be this very row or transaction.
+	sameRow []string
+	// managers are those above the owner, under the chart that assigned it.
+	managers []string
+	chart    string
+	// former has each earlier revision, the first one first.
+	former []revision
+	// undone is the approval of an expense that is Void.
+	undone *Outcome
+	// quiet is true from an upgrade until the expense next moves. It is no news until then.
+	quiet   bool
+	effects outbox.Effects
 	// outdated is true of an expense that was read from an earlier format, and
 	// must be upgraded before it is written.
 	outdated bool
+	// unfiled is true of one from format 1, which its owner's limits lack.
+	unfiled bool
 }
 
 // Findings are what reading a claim found wrong with it, short of making it invalid.
@@ -134,7 +171,7 @@ type Review struct {
 	Citations []string
 }
 
-// Outcome is a final decision.
+// Outcome is a decision, a withdrawal or the voiding of an approval.
 type Outcome struct {
 	Approved bool
 	// Reviewer is System or "human".
@@ -146,26 +183,52 @@ type Outcome struct {
 
 // Entry is one step in an expense's history.
 type Entry struct {
-	At    time.Time
-	Step  string
-	By    string
+	At   time.Time
+	Step string
+	By   string
+	// For is the approver for whom By stood in, if any.
+	For   string
 	Notes screen.Text
+	// Revision is the expense's after the step.
+	Revision int
+	// CutTo is the lower amount that the step approved, or 0.
+	CutTo money.Number
 }
 
-// The steps of a history, beside the statuses approved, rejected and invalid.
+// The steps of a history. Each status but pending is a step too, under its own name.
 const (
-	StepReceived      = "received"
-	StepHeld          = "held"
-	StepReviewed      = "reviewed"
-	StepFirstApproval = "first_approval"
+	StepReceived       = "received"
+	StepHeld           = "held"
+	StepReviewed       = "reviewed"
+	StepFirstApproval  = "first_approval"
+	StepAnswered       = "answered"
+	StepCorrected      = "corrected"
+	StepReceiptAdded   = "receipt_added"
+	StepReceiptRemoved = "receipt_removed"
 )
 
-// AllHolds returns Holds, with HoldDuplicate if a later claim has repeated this one.
+// IsApproval reports whether the step is an approval, the first of two or the last.
+func (entry Entry) IsApproval() bool {
+	return entry.Step == StepFirstApproval || entry.Step == string(Approved)
+}
+
+// Payable returns what the expense is, or would be, approved for.
+func (e *Expense) Payable() money.Amount {
+	return money.Amount{Value: cmp.Or(e.CutTo, e.Amount.Value), Currency: e.Amount.Currency}
+}
+
+// AllHolds returns Holds, and what was found since: a later claim that repeats this
+// one, or something wrong with a receipt that came after the approval.
 func (e *Expense) AllHolds() []Hold {
-	if len(e.RepeatedBy) == 0 {
+	if len(e.RepeatedBy) == 0 && len(e.Receipts) == 0 {
 		return e.Holds
 	}
-	return slices.DeleteFunc(Holds(), func(h Hold) bool { return h != HoldDuplicate && !slices.Contains(e.Holds, h) })
+	found := map[Hold]bool{
+		HoldDuplicate:       len(e.DuplicateOf)+len(e.RepeatedBy) > 0,
+		HoldReceiptMismatch: len(e.Mismatches()) > 0,
+		HoldInjection:       e.SecurityEvent,
+	}
+	return slices.DeleteFunc(Holds(), func(h Hold) bool { return !found[h] && !slices.Contains(e.Holds, h) })
 }
 
 // Flagged reports whether anything but its size speaks against an expense.
@@ -186,6 +249,16 @@ func (e *Expense) SettledAt() time.Time {
 
 func (e *Expense) autoApproved() bool { return e.Status == Approved && e.Outcome.Reviewer == System }
 
-func (e *Expense) note(at time.Time, step, by string, notes screen.Text) {
-	e.History = append(e.History, Entry{At: at, Step: step, By: by, Notes: notes})
+// wasChallenged reports whether an approver has questioned the expense, cut it or voided it.
+func (e *Expense) wasChallenged(directory *people.Directory) bool {
+	return slices.ContainsFunc(e.History, func(entry Entry) bool {
+		voidedByOther := entry.Step == string(Void) && !directory.Same(entry.By, e.Owner)
+		return entry.Step == string(Returned) || entry.CutTo != 0 || voidedByOther
+	})
+}
+
+// note adds a step to the history.
+func (e *Expense) note(entry Entry) {
+	entry.Revision = e.Revision
+	e.History = append(e.History, entry)
 }

@@ -162,10 +162,10 @@ func (a *arrival) lookFor(ctx context.Context, tx *store.Tx, l *limits) (sightin
 		if err != nil {
 			return seen, err
 		}
-		if stored == nil || !a.mayBeDeliveryOf(stored) {
+		if stored == nil || !a.mayBeDeliveryOf(stored.AsReceived()) {
 			continue
 		}
-		if !a.KeyIsRank || !hidesMore(stored, a.expense) {
+		if !a.KeyIsRank || !hidesMore(stored.AsReceived(), a.expense) {
 			return sighting{stored: stored}, nil
 		}
 		// Many rows have this rank, and the marker may hide another row's number.
@@ -186,9 +186,9 @@ func (a *arrival) lookByID(ctx context.Context, tx *store.Tx) (sighting, error) 
 		case stored == nil:
 		case a.fullID == a.expense.ID:
 			return sighting{stored: stored}, nil
-		case !a.agreesInDetails(stored):
+		case !a.agreesInDetails(stored.AsReceived()):
 			seen.freeID = a.fullID
-		case a.Decoding.CurrencyRenamed && stored.Amount.Currency != a.expense.Amount.Currency:
+		case a.Decoding.CurrencyRenamed && stored.AsReceived().Amount.Currency != a.expense.Amount.Currency:
 			// Format 1 may have taken this very message in the home currency.
 			seen = sighting{freeID: a.fullID, mayBe: stored.ID}
 		default:

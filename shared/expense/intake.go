@@ -1,6 +1,7 @@
 package expense
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/telemetry"
@@ -37,7 +39,12 @@ func (s *Service) Submit(ctx context.Context, sub Submission) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return results[0], results[0].Refusal
+	result := results[0]
+	if result.Expense != nil && !result.New && len(sub.Uploads) > 0 {
+		// The claim was sent before, perhaps without these.
+		result.Expense, err = s.AttachUploads(ctx, result.Expense.ID, people.Actor{Name: sub.uploader()}, sub.Uploads)
+	}
+	return result, cmp.Or(result.Refusal, err)
 }
 
 // SubmitAll is Submit for up to MaxBatch submissions, in order, and in one commit
@@ -56,6 +63,7 @@ func (s *Service) SubmitAll(ctx context.Context, subs []Submission) ([]Result, e
 			announce(ctx, result.Expense, slog.Bool("redelivery", !result.New))
 		}
 	}
+	s.wake(ctx)
 	return results, nil
 }
 
@@ -95,6 +103,8 @@ func (s *Service) arrive(sub Submission) *arrival {
 func (s *Service) refusalOf(a *arrival) error {
 	holdsLocalStore := a.By == "" && s.Roles.Open
 	switch {
+	case s.Roles.IsAuditor(a.By):
+		return ErrAuditor
 	case !a.valid():
 		return a.problems
 	case holdsLocalStore, s.Roles.IsReviewer(a.By), s.Roles.Same(a.By, a.expense.Owner):
@@ -158,9 +168,6 @@ func (b *batch) submitInHalves(ctx context.Context) ([]Result, error) {
 	return results, nil
 }
 
-// errNeedsAdvice ends a pass before its commit.
-var errNeedsAdvice = errors.New("the model must be asked first")
-
 // commit reads, routes every arrival, and commits unless it needs advice.
 func (b *batch) commit(ctx context.Context) (*pass, error) {
 	ctx, step := telemetry.Start(ctx, "store")
@@ -196,7 +203,7 @@ func (b *batch) update(ctx context.Context) (*pass, error) {
 				return err
 			}
 		}
-		p = &pass{batch: b, tx: tx, limits: newLimits(tx, b.service.Policy)}
+		p = &pass{batch: b, tx: tx, limits: newLimits(tx, b.service.Policy), reviews: reviews{given: b.advice}}
 		return p.run(ctx)
 	})
 	return p, err
@@ -223,6 +230,9 @@ func (b *batch) keys() []store.Key {
 		keys = append(keys, monthKey(a.expense, now, b.service.Policy))
 		if key, has := a.transactionKey(); has {
 			keys = append(keys, key)
+		}
+		if a.InImport {
+			keys = append(keys, importKey(a.By))
 		}
 	}
 	return keys

@@ -328,15 +328,15 @@ func TestPeopleSubmitAsThemselves(t *testing.T) {
 	if _, err := submit(alice, "", with{"amount": "1.250"}); err == nil || !strings.Contains(err.Error(), "ambiguous") {
 		t.Errorf("a typed 1.250 gave %v", err)
 	}
-	if _, err := o.Get(t.Context(), dave, own); !fault.Is(err, fault.NotFound) {
+	if _, err := o.Get(t.Context(), as(dave), own); !fault.Is(err, fault.NotFound) {
 		t.Errorf("reading someone else's expense gave %v", err)
 	}
 	for person, want := range map[string]int{alice: 2, dave: 0, carol: 2} {
-		if page, err := report.For(o.Service, person).List(t.Context(), report.Filter{}); len(page.Items) != want || err != nil {
+		if page, err := report.For(o.Service, as(person)).List(t.Context(), report.Filter{}); len(page.Items) != want || err != nil {
 			t.Errorf("%s sees %d expenses, %v; want %d", person, len(page.Items), err, want)
 		}
 	}
-	if _, err := report.For(o.Service, dave).List(t.Context(), report.Filter{Submitter: alice}); !fault.Is(err, fault.Forbidden) {
+	if _, err := report.For(o.Service, as(dave)).List(t.Context(), report.Filter{Submitter: alice}); !fault.Is(err, fault.Forbidden) {
 		t.Errorf("listing someone else's expenses gave %v", err)
 	}
 }

@@ -24,8 +24,12 @@ type day struct {
 	// type for each amount, so that no document grows with a busy day.
 	Claims []summary `json:"claims,omitempty"`
 	// Sums has what was auto-approved, by currency and category.
-	Sums     map[string]money.Number `json:"sums,omitempty"`
-	Rejected bool                    `json:"rejected,omitempty"`
+	Sums map[string]money.Number `json:"sums,omitempty"`
+	// Rejected holds every later claim for the date.
+	Rejected bool `json:"rejected,omitempty"`
+	// Challenged has the claims that an approver cut or voided, or that were withdrawn
+	// after a question. They hold a later claim for the same purchase, whatever its amount.
+	Challenged []summary `json:"challenged,omitempty"`
 }
 
 const (
@@ -77,8 +81,8 @@ type priorClaims struct {
 	// are more of its amount than can be compared.
 	duplicates []string
 	tooMany    bool
-	// rejected is true if a claim for its date was rejected.
-	rejected bool
+	// refused is true if a claim for its date was rejected, or this purchase was challenged.
+	refused bool
 	// daySum is what was auto-approved in its category for its date, and monthSum in
 	// the month of its receipt.
 	daySum, monthSum money.Number
@@ -93,6 +97,7 @@ type limits struct {
 	days         map[store.Key]*day
 	months       map[store.Key]*month
 	transactions map[store.Key]*transaction
+	files        map[store.Key]*fileUses
 	changed      map[store.Key]any
 }
 
@@ -103,6 +108,7 @@ func newLimits(tx *store.Tx, p *policy.Policy) *limits {
 		days:         map[store.Key]*day{},
 		months:       map[store.Key]*month{},
 		transactions: map[store.Key]*transaction{},
+		files:        map[store.Key]*fileUses{},
 		changed:      map[store.Key]any{},
 	}
 }
@@ -181,12 +187,12 @@ func (l *limits) prior(ctx context.Context, files []string, e *Expense, claim su
 			return prior, err
 		}
 		for _, earlier := range f.ofAmount(e) {
-			if claim.repeats(earlier) && !slices.Contains(prior.duplicates, earlier.ID) {
-				prior.duplicates = append(prior.duplicates, earlier.ID)
+			if !earlier.Ended && earlier.ID != e.ID && claim.repeats(earlier) {
+				prior.duplicates = addOnce(prior.duplicates, earlier.ID)
 			}
 		}
 		prior.tooMany = prior.tooMany || f.isFull()
-		prior.rejected = prior.rejected || f.day.Rejected
+		prior.refused = prior.refused || f.day.Rejected || slices.ContainsFunc(f.day.Challenged, claim.repeats)
 		prior.daySum += f.day.Sums[sumName(e)]
 	}
 	m, err := cached(ctx, l.tx, l.months, monthKey(e, e.ReceivedAt, l.policy))
@@ -203,7 +209,11 @@ func (l *limits) enter(ctx context.Context, e *Expense, claim summary, auto bool
 	if err != nil {
 		return err
 	}
-	if !f.isFull() {
+	// A change to its receipts alone gives the same summary again.
+	ended := claim
+	ended.Ended = true
+	revived := e.Revision > 1 && l.setEnded(f, func(other summary) bool { return other == ended }, claim.Ended)
+	if !revived && !f.isFull() {
 		f.open.Claims = append(f.open.Claims, claim)
 		l.changed[f.openKey] = f.open
 	}
@@ -215,6 +225,21 @@ func (l *limits) enter(ctx context.Context, e *Expense, claim summary, auto bool
 		l.changed[f.dayKey] = f.day
 	}
 	return nil
+}
+
+// setEnded sets whether the summaries that match have ended, and reports whether any did match.
+func (l *limits) setEnded(f filed, matches func(summary) bool, ended bool) bool {
+	found := false
+	for key, d := range map[store.Key]*day{f.dayKey: f.day, f.openKey: f.open} {
+		for i, claim := range d.Claims {
+			if matches(claim) {
+				d.Claims[i].Ended = ended
+				l.changed[key] = d
+				found = true
+			}
+		}
+	}
+	return found
 }
 
 // addToMonth counts an auto-approval towards its owner's cap.
@@ -229,22 +254,13 @@ func (l *limits) addToMonth(ctx context.Context, e *Expense) error {
 	return nil
 }
 
-// reject records that a filed expense was rejected. It is then no longer one to
-// duplicate, and any new claim for its date is a resubmission.
-func (l *limits) reject(ctx context.Context, e *Expense) error {
-	f, err := l.lookUp(ctx, e.filedUnder, e)
-	if err != nil {
-		return err
-	}
-	f.day.Rejected = true
-	l.changed[f.dayKey] = f.day
-	for key, d := range map[store.Key]*day{f.dayKey: f.day, f.openKey: f.open} {
-		if at := slices.IndexFunc(d.Claims, func(claim summary) bool { return claim.ID == e.ID }); at >= 0 {
-			d.Claims[at].Rejected = true
-			l.changed[key] = d
+func addOnce(list []string, more ...string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
 	}
-	return nil
+	return list
 }
 
 func (l *limits) save() error {

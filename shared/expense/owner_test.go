@@ -92,15 +92,15 @@ func TestAnOwnerFindsWhatWasFiledUnderAnyOfTheirNames(t *testing.T) {
 	o.submit(with{"submitter": "Alice Martin Leroy"})
 	o.mustDecide(id, carol, expense.Reject)
 	for filter, want := range map[report.Filter]int{{}: 2, {Status: expense.Rejected}: 1, {Submitter: "e-1042"}: 2} {
-		if page, err := report.For(o.Service, alice).List(t.Context(), filter); len(page.Items) != want || err != nil {
+		if page, err := report.For(o.Service, as(alice)).List(t.Context(), filter); len(page.Items) != want || err != nil {
 			t.Errorf("%+v gives %d, %v; want %d", filter, len(page.Items), err, want)
 		}
 	}
 	if found := o.list(report.Filter{Submitter: "carol@example.com, dave@example.com"}); len(found) != 0 {
 		t.Errorf("a filter that names two people found %d", len(found))
 	}
-	e, err := o.Get(t.Context(), alice, id)
-	if err != nil || o.Show(alice, e).Review != nil || o.Show(carol, e).Review == nil {
+	e, err := o.Get(t.Context(), as(alice), id)
+	if err != nil || o.Show(as(alice), e).Review != nil || o.Show(as(carol), e).Review == nil {
 		t.Errorf("the review is not for reviewers alone: %v", err)
 	}
 }

@@ -1,10 +1,10 @@
 package expense
 
 import (
-	"slices"
 	"time"
 
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/screen"
 )
 
@@ -15,11 +15,15 @@ type Record struct {
 	Status   Status `json:"status"`
 	Revision int    `json:"revision"`
 	ClaimRecord
-	Owner       string                      `json:"owner"`
-	Source      screen.Text                 `json:"source"`
-	Attributes  map[screen.Text]screen.Text `json:"attributes"`
-	SubmittedBy string                      `json:"submitted_by"`
-	ReceivedAt  time.Time                   `json:"received_at"`
+	// ClaimedAmount is set if the expense is approved for less. Amount is always what is payable.
+	ClaimedAmount *money.Amount               `json:"claimed_amount,omitempty"`
+	Receipts      []ReceiptRecord             `json:"receipts"`
+	Owner         string                      `json:"owner"`
+	AssignedTo    string                      `json:"assigned_to,omitempty"`
+	Source        screen.Text                 `json:"source"`
+	Attributes    map[screen.Text]screen.Text `json:"attributes"`
+	SubmittedBy   string                      `json:"submitted_by"`
+	ReceivedAt    time.Time                   `json:"received_at"`
 
 	Error   string      `json:"error,omitempty"`
 	Payload screen.Text `json:"payload,omitzero"`
@@ -27,6 +31,9 @@ type Record struct {
 	Redacted      []string `json:"redacted"`
 	SecurityEvent bool     `json:"security_event"`
 	Holds         []Hold   `json:"holds"`
+	// Threshold is the one that the expense passed, in the home currency.
+	Threshold  *money.Amount `json:"threshold,omitempty"`
+	Mismatches []Mismatch    `json:"mismatches,omitempty"`
 	// DuplicateOf names the expenses that it may duplicate, the earlier ones first.
 	DuplicateOf   []string `json:"duplicate_of,omitempty"`
 	PolicyVersion string   `json:"policy_version"`
@@ -70,29 +77,50 @@ type OutcomeRecord struct {
 	Notes    screen.Text `json:"notes"`
 }
 
-// EntryRecord shows an Entry.
-type EntryRecord struct {
-	At    time.Time   `json:"at"`
-	Step  string      `json:"step"`
-	By    string      `json:"by"`
-	Notes screen.Text `json:"notes,omitzero"`
+// ReceiptRecord shows a Receipt.
+type ReceiptRecord struct {
+	ID          string `json:"id"`
+	ContentType string `json:"content_type"`
+	Size        int    `json:"size"`
+	// Reading is left out unless the model read a total.
+	Reading *ReadingRecord `json:"reading,omitempty"`
 }
 
-// Show returns what person may read of an expense that they may see. Pages, the
-// API and commands all go through it. The risk review is for reviewers only.
-func (s *Service) Show(person string, e *Expense) *Record {
+// ReadingRecord shows a Reading. What the model did not find is left out.
+type ReadingRecord struct {
+	Merchant screen.Text  `json:"merchant,omitzero"`
+	Date     string       `json:"date,omitempty"`
+	Total    money.Number `json:"total"`
+	Tax      money.Number `json:"tax,omitempty"`
+	Currency string       `json:"currency,omitempty"`
+}
+
+// EntryRecord shows an Entry.
+type EntryRecord struct {
+	At   time.Time `json:"at"`
+	Step string    `json:"step"`
+	By   string    `json:"by"`
+	// For is the approver for whom By stood in.
+	For     string      `json:"for,omitempty"`
+	Notes   screen.Text `json:"notes,omitzero"`
+	Changes []Change    `json:"changes,omitempty"`
+}
+
+// Show returns what the actor may read of an expense that they may see. Pages, the
+// API and commands all go through it. The risk review is for approvers and auditors.
+func (s *Service) Show(actor people.Actor, e *Expense) *Record {
 	record := e.WholeRecord()
-	if !s.Roles.IsReviewer(person) {
+	if !s.mayInspect(actor, e) {
 		record.Review = nil
 	}
 	return record
 }
 
 // ShowAll is Show for a list. It never returns nil.
-func (s *Service) ShowAll(person string, expenses []*Expense) []*Record {
+func (s *Service) ShowAll(actor people.Actor, expenses []*Expense) []*Record {
 	records := make([]*Record, len(expenses))
 	for i, e := range expenses {
-		records[i] = s.Show(person, e)
+		records[i] = s.Show(actor, e)
 	}
 	return records
 }
@@ -102,10 +130,11 @@ func (s *Service) ShowAll(person string, expenses []*Expense) []*Record {
 func (e *Expense) WholeRecord() *Record {
 	record := &Record{
 		ID: e.ID, Status: e.Status, Revision: e.Revision, ClaimRecord: e.Show(), Owner: e.Owner,
+		AssignedTo: e.AssignedTo, Receipts: []ReceiptRecord{}, Threshold: e.Threshold, Mismatches: e.Mismatches(),
 		Source: e.Source, Attributes: e.Attributes, SubmittedBy: e.SubmittedBy, ReceivedAt: e.ReceivedAt,
 		Error: e.Error, Payload: e.Payload,
 		Redacted: append([]string{}, e.Redacted...), SecurityEvent: e.SecurityEvent,
-		Holds: append([]Hold{}, e.AllHolds()...), DuplicateOf: slices.Concat(e.DuplicateOf, e.RepeatedBy),
+		Holds: append([]Hold{}, e.AllHolds()...), DuplicateOf: e.duplicates(),
 		PolicyVersion: e.PolicyVersion,
 		Review:        (*ReviewRecord)(e.Review), Outcome: (*OutcomeRecord)(e.Outcome),
 		ApproversNeeded: e.Needs.Approvers, Approvers: e.Approvers,
@@ -113,10 +142,54 @@ func (e *Expense) WholeRecord() *Record {
 	if record.Attributes == nil {
 		record.Attributes = map[screen.Text]screen.Text{}
 	}
-	for _, entry := range e.History {
-		record.History = append(record.History, EntryRecord(entry))
+	if e.CutTo != 0 {
+		record.Amount, record.ClaimedAmount = e.Payable(), new(e.Amount)
+	}
+	for _, receipt := range e.Receipts {
+		record.Receipts = append(record.Receipts, receipt.Show())
+	}
+	for i, entry := range e.History {
+		shown := EntryRecord{At: entry.At, Step: entry.Step, By: entry.By, For: entry.For, Notes: entry.Notes, Changes: e.changesAt(i)}
+		record.History = append(record.History, shown)
 	}
 	return record
+}
+
+// Show returns the receipt as callers are shown it.
+func (r Receipt) Show() ReceiptRecord {
+	record := ReceiptRecord{ID: r.ID, ContentType: r.ContentType, Size: r.Size}
+	if r.isRead() {
+		read := r.Reading
+		record.Reading = &ReadingRecord{Merchant: read.Merchant, Date: read.Date, Total: read.Total, Tax: read.Tax, Currency: read.Currency}
+	}
+	return record
+}
+
+// withholdText removes every text that a sender wrote, or that may quote one. The owner
+// stays if it is an address, since a ledger must know whom to pay.
+func (r *Record) withholdText() {
+	withheld := screen.Redact("[WITHHELD]")
+	texts := []*screen.Text{&r.Submitter, &r.Category, &r.Description, &r.Merchant, &r.Reference, &r.Source}
+	if r.Outcome != nil {
+		r.Outcome = new(*r.Outcome)
+		texts = append(texts, &r.Outcome.Notes)
+	}
+	for i := range r.History {
+		r.History[i].Changes = nil
+		texts = append(texts, &r.History[i].Notes)
+	}
+	for _, text := range texts {
+		if !text.Empty() {
+			*text = withheld
+		}
+	}
+	for i := range r.Receipts {
+		r.Receipts[i].Reading = nil
+	}
+	if !people.IsAddress(r.Owner) {
+		r.Owner = withheld.String()
+	}
+	r.Attributes, r.Mismatches, r.Review = map[screen.Text]screen.Text{}, nil, nil
 }
 
 // Show returns the claim as callers and the model are shown it.

@@ -19,8 +19,6 @@ type placement struct {
 	// files has the owner's file first. A second is where the same submitter would
 	// have been filed under another policy or another vocabulary.
 	files []string
-	// mayBe has the ids of the stored expenses that may be this very claim.
-	mayBe []string
 }
 
 // settleOwner gives an expense its owner, and returns where it belongs.
@@ -96,6 +94,11 @@ func needsOf(e *Expense, named []string, p *policy.Policy) Needs {
 			needs.OverLimit = append(needs.OverLimit, person)
 		}
 	}
+	for _, manager := range p.Chart.Above(p.People, e.Owner) {
+		if exceeds(e, p.Chart.Limits[manager], p) {
+			needs.OverLimit = append(needs.OverLimit, manager)
+		}
+	}
 	slices.Sort(needs.OverLimit)
 	return needs
 }
@@ -117,14 +120,19 @@ func route(ctx context.Context, l *limits, e *Expense, where placement) error {
 	if !l.policy.Duplicate {
 		prior.duplicates, prior.tooMany = nil, false
 	}
-	// No policy lets one row be approved twice.
-	for _, id := range where.mayBe {
-		if !slices.Contains(prior.duplicates, id) {
-			prior.duplicates = slices.Insert(prior.duplicates, 0, id)
-		}
+	// No policy lets one row, or one receipt, be approved twice.
+	sameFile, err := l.useFiles(ctx, e)
+	if err != nil {
+		return err
 	}
+	prior.duplicates = addOnce(nil, slices.Concat(e.sameRow, sameFile, prior.duplicates)...)
+	e.SecurityEvent = e.SecurityEvent || e.hasSuspectReceipt()
 	e.Holds = holdsOn(e, where.Unclear, prior, l.policy)
 	e.DuplicateOf = prior.duplicates[:min(len(prior.duplicates), maxDuplicates)]
+	e.Threshold = nil
+	if slices.Contains(e.Holds, HoldThreshold) {
+		e.Threshold = new(l.policy.Amount(l.policy.ThresholdFor(e.Category.String())))
+	}
 	auto := len(e.Holds) == 0
 	if auto {
 		if err := l.addToMonth(ctx, e); err != nil {
@@ -136,22 +144,28 @@ func route(ctx context.Context, l *limits, e *Expense, where placement) error {
 
 // Router routes expenses by intake's own rules, with the limits in memory and
 // starting from nothing. It is for one goroutine.
-type Router struct{ limits *limits }
+type Router struct {
+	limits *limits
+	// approved has the ids of the expenses that got no hold.
+	approved map[string]bool
+}
 
 // NewRouter returns a router under a policy.
-func NewRouter(p *policy.Policy) Router { return Router{newLimits(nil, p)} }
+func NewRouter(p *policy.Policy) Router { return Router{newLimits(nil, p), map[string]bool{}} }
 
 // Route returns the holds that a valid expense gets after those routed before it.
-// It looks at the ID, the Claim, the Findings, SubmittedBy and ReceivedAt.
+// It looks at the ID, the Claim, the Receipts, the Findings, SubmittedBy and ReceivedAt.
 func (r Router) Route(e Expense) []Hold {
 	e.Status = arriving
 	where := settleOwner(&e, r.limits.policy)
 	_ = route(context.Background(), r.limits, &e, where) // Only a store can fail.
+	r.approved[e.ID] = len(e.Holds) == 0
 	return e.Holds
 }
 
-// Reject tells the router that an expense which it has routed was rejected.
-func (r Router) Reject(e Expense) {
+// End tells the router that an expense which it has routed has the status that it
+// now has: Rejected, Withdrawn or Void.
+func (r Router) End(e Expense) {
 	settleOwner(&e, r.limits.policy)
-	_ = r.limits.reject(context.Background(), &e) // Only a store can fail.
+	_ = r.limits.end(context.Background(), &e, r.approved[e.ID]) // Only a store can fail.
 }

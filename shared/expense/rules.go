@@ -1,6 +1,7 @@
 package expense
 
 import (
+	"slices"
 	"time"
 
 	"example.com/comptoir/shared/expense/policy"
@@ -26,6 +27,11 @@ const (
 	HoldResubmitted Hold = "resubmitted"
 	HoldSplit       Hold = "split"
 	HoldCap         Hold = "cap"
+
+	HoldReceipt         Hold = "receipt"
+	HoldReceiptMismatch Hold = "receipt_mismatch"
+	HoldReceiptUnread   Hold = "receipt_unread"
+	HoldChanged         Hold = "changed"
 )
 
 // rule holds the expenses that it applies to. risk is the least score that it gives.
@@ -49,9 +55,14 @@ var rules = []rule{
 	{HoldFutureDate, 3, func(f facts) bool { return f.Date > f.today.Format(time.DateOnly) }},
 	{HoldAge, 2, facts.isTooOld},
 	{HoldDuplicate, 4, func(f facts) bool { return len(f.prior.duplicates) > 0 || f.prior.tooMany }},
-	{HoldResubmitted, 3, func(f facts) bool { return f.prior.rejected }},
+	{HoldResubmitted, 3, func(f facts) bool { return f.prior.refused }},
 	{HoldSplit, 3, facts.isSplit},
 	{HoldCap, 2, facts.isOverCap},
+	{HoldReceipt, 2, facts.lacksReceipt},
+	{HoldReceiptMismatch, 3, func(f facts) bool { return len(f.Mismatches()) > 0 }},
+	{HoldReceiptUnread, 1, func(f facts) bool { return slices.ContainsFunc(f.Receipts, Receipt.isUnread) }},
+	// This one is last, since it looks at what the others found.
+	{HoldChanged, 1, facts.needsAnotherLook},
 }
 
 // facts are what a rule may look at.
@@ -63,6 +74,8 @@ type facts struct {
 	policy    *policy.Policy
 	threshold money.Number
 	today     time.Time
+	// holds are those of the rules so far.
+	holds []Hold
 }
 
 // The split and cap rules' limits, in thresholds.
@@ -90,6 +103,29 @@ func (f facts) isOverCap() bool {
 	return f.policy.Cap && f.isSmall() && f.prior.monthSum+f.Amount.Value > capMultiple*f.policy.Threshold
 }
 
+// lacksReceipt takes any amount in another currency to be above the policy's.
+func (f facts) lacksReceipt() bool {
+	above := f.policy.ReceiptRequiredAbove
+	if above == nil || len(f.Receipts) > 0 || f.Amount.Value < 0 {
+		return false
+	}
+	return f.Amount.Value > *above || f.Amount.Currency != f.policy.Currency
+}
+
+// needsAnotherLook keeps a changed claim from being auto-approved. It also flags one whose
+// change has removed a doubt, so that no owner can clear their claim for a bulk approval.
+func (f facts) needsAnotherLook() bool {
+	for _, earlier := range f.former {
+		for _, hold := range earlier.Holds {
+			isDoubt := hold != HoldThreshold && hold != HoldReceipt && hold != HoldChanged
+			if isDoubt && !slices.Contains(f.holds, hold) {
+				return true
+			}
+		}
+	}
+	return f.Revision > 1 && len(f.holds) == 0
+}
+
 // isSmall reports whether the amount alone would let the claim be auto-approved.
 func (f facts) isSmall() bool {
 	return f.Amount.Value > 0 && f.Amount.Value < f.threshold && f.Amount.Currency == f.policy.Currency
@@ -101,13 +137,13 @@ func holdsOn(e *Expense, unclear bool, prior priorClaims, p *policy.Policy) []Ho
 		Expense: e, unclear: unclear, prior: prior, policy: p,
 		threshold: p.ThresholdFor(e.Category.String()), today: e.ReceivedAt.In(p.Zone),
 	}
-	holds := []Hold{}
+	f.holds = []Hold{}
 	for _, rule := range rules {
 		if rule.applies(f) {
-			holds = append(holds, rule.hold)
+			f.holds = append(f.holds, rule.hold)
 		}
 	}
-	return holds
+	return f.holds
 }
 
 // Holds lists every Hold, in the order in which a record gives them.

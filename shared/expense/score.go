@@ -43,7 +43,7 @@ func score(e *Expense, model *Review, at time.Time, p *policy.Policy) {
 		review.Justification = screen.Redact(justification)
 	}
 	e.Review = &review
-	e.note(at, StepReviewed, review.Source, screen.Text{})
+	e.note(Entry{At: at, Step: StepReviewed, By: review.Source})
 }
 
 // concern is one thing that the rules hold against an expense.

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/comptoir/shared/blob"
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/decode"
 	"example.com/comptoir/shared/expense/policy"
@@ -16,6 +17,7 @@ import (
 	"example.com/comptoir/shared/expense/risk"
 	"example.com/comptoir/shared/gemini/geminitest"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
@@ -45,7 +47,7 @@ func newOffice(t testing.TB, policyText string) *office {
 
 func officeOn(t testing.TB, s store.Store, policyText string) *office {
 	o := &office{t: t, now: noon}
-	o.Service = expense.NewService(expense.Config{Store: s, Policy: parsePolicy(t, policyText), Open: true, Clock: func() time.Time { return o.now }})
+	o.Service = expense.NewService(expense.Config{Store: s, Policy: parsePolicy(t, policyText), Open: true, Files: blob.NewFolder(t.TempDir()), Clock: func() time.Time { return o.now }})
 	return o
 }
 
@@ -85,7 +87,10 @@ type with = map[string]any
 
 // lunch is Alice's $45 lunch, with changes. A nil value removes a field.
 func lunch(changes with) []byte {
-	fields := with{"amount": 45, "submitter": alice, "category": "Meals", "description": "Client lunch", "date": "2026-06-26"}
+	return changed(with{"amount": 45, "submitter": alice, "category": "Meals", "description": "Client lunch", "date": "2026-06-26"}, changes)
+}
+
+func changed(fields, changes with) []byte {
 	maps.Copy(fields, changes)
 	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
 	data, _ := json.Marshal(fields)
@@ -111,7 +116,9 @@ func (o *office) submitAs(person, key string, changes with) (*expense.Expense, e
 	return result.Expense, err
 }
 
-func (o *office) reports() report.Reader { return report.For(o.Service, carol) }
+func as(name string) people.Actor { return people.Actor{Name: name} }
+
+func (o *office) reports() report.Reader { return report.For(o.Service, as(carol)) }
 
 func (o *office) send(m message) *expense.Expense {
 	o.t.Helper()
@@ -129,7 +136,7 @@ func (o *office) submit(changes with) *expense.Expense {
 }
 
 func (o *office) decide(id, by string, verdict expense.Verdict) (*expense.Expense, error) {
-	return o.Decide(o.t.Context(), id, expense.Decision{By: by, Verdict: verdict, Notes: "Checked."})
+	return o.Decide(o.t.Context(), id, expense.Decision{By: as(by), Verdict: verdict, Notes: "Checked."})
 }
 
 func (o *office) mustDecide(id, by string, verdict expense.Verdict) *expense.Expense {
@@ -143,7 +150,7 @@ func (o *office) mustDecide(id, by string, verdict expense.Verdict) *expense.Exp
 
 func (o *office) get(id string) *expense.Expense {
 	o.t.Helper()
-	r, err := o.Get(o.t.Context(), carol, id)
+	r, err := o.Get(o.t.Context(), as(carol), id)
 	if err != nil {
 		o.t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package expense
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,24 @@ type Draft struct {
 	Amount, Currency, Submitter, Category, Description, Date, Merchant, Reference string
 	// AmountIsNumber says that a program wrote Amount, so that "1.250" is a decimal.
 	AmountIsNumber bool
+}
+
+// Draft returns the draft that would give the claim.
+func (c Claim) Draft() Draft {
+	return Draft{
+		Amount: c.Amount.Plain(), AmountIsNumber: true, Currency: c.Amount.Currency, Date: c.Date,
+		Submitter: c.Submitter.String(), Category: c.Category.String(), Description: c.Description.String(),
+		Merchant: c.Merchant.String(), Reference: c.Reference.String(),
+	}
+}
+
+// Field returns where the draft has a field of the claim.
+func (d *Draft) Field(field Field) *string {
+	return map[Field]*string{
+		FieldAmount: &d.Amount, FieldCurrency: &d.Currency, FieldDate: &d.Date,
+		FieldSubmitter: &d.Submitter, FieldCategory: &d.Category, FieldDescription: &d.Description,
+		FieldMerchant: &d.Merchant, FieldReference: &d.Reference,
+	}[field]
 }
 
 // Origin says which message, request or row a submission is. Two with the same
@@ -49,6 +68,11 @@ type Submission struct {
 	// stored expense that has it is then this one, before some change.
 	ReferenceIsUnique bool
 
+	// InImport says that it is a row of a file. Approvers hear of those in one digest.
+	InImport bool
+	// Uploads are the ids that Service.Upload gave By, for the claim's receipts.
+	Uploads []string
+
 	Source     string
 	Attributes map[string]string
 	// By is the verified caller, if there is one.
@@ -60,6 +84,9 @@ type Submission struct {
 	// Decoding is set if the draft was decoded from a message or from a row of a file.
 	Decoding Decoding
 }
+
+// uploader returns whose uploads the submission may take.
+func (s Submission) uploader() string { return cmp.Or(s.By, people.LocalReviewer) }
 
 // Decoding is what a decoder found in a message, beside the draft.
 type Decoding struct {
@@ -89,7 +116,7 @@ func (s *Service) From(person, key string, sub Submission) Submission {
 // Field names a part of a command.
 type Field string
 
-// The fields of a Submission and of a Decision. WholeMessage is none of them.
+// The fields of the commands. WholeMessage is none of them.
 const (
 	WholeMessage Field = ""
 
@@ -103,8 +130,10 @@ const (
 	FieldReference   Field = "reference"
 	FieldAttributes  Field = "attributes"
 
-	FieldVerdict Field = "decision"
-	FieldNotes   Field = "notes"
+	FieldReceipts Field = "receipts"
+	FieldVerdict  Field = "decision"
+	FieldRevision Field = "revision"
+	FieldNotes    Field = "notes"
 )
 
 // Problem is what is wrong with one field. Its message never quotes the field.

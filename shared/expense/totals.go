@@ -1,6 +1,7 @@
 package expense
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,7 @@ const (
 	counterHeld     = "held"
 	counterApproved = "approved"
 	counterRejected = "rejected"
+	counterReturned = "returned"
 	counterSeconds  = "seconds"
 	// counterWait is followed by an index in WaitBounds.
 	counterWait = "wait"
@@ -34,10 +36,12 @@ const maxCategoryBytes = 60
 // WaitBounds are the upper bounds of Totals.Waits, whose last has none.
 var WaitBounds = [...]time.Duration{time.Hour, 4 * time.Hour, policy.Day, 3 * policy.Day, 7 * policy.Day}
 
-// Totals counts the expenses dated in one month.
+// Totals counts the expenses dated in one month, but for those that are invalid,
+// withdrawn or void.
 type Totals struct {
-	// Approved and Rejected are the part of Held that people have decided.
-	AutoApproved, Held, Approved, Rejected int64
+	// Approved and Rejected are the part of Held that people have decided, and Returned
+	// the part that waits for its owners.
+	AutoApproved, Held, Approved, Rejected, Returned int64
 	// Spent is what was approved.
 	Spent map[Heading]money.Number
 	// Waits counts people's decisions by how long they took, and WaitSeconds sums that.
@@ -51,27 +55,48 @@ type Heading struct{ Currency, Category string }
 // TotalsKey returns the key of a month's totals.
 func TotalsKey(month time.Time) store.Key { return schema.Totals.Key(month.Format(monthLayout)) }
 
-// countInTotals counts an expense that has just taken its status.
-func countInTotals(tx *store.Tx, e *Expense) {
-	if e.Status == Invalid {
-		return
+// counter names one of a month's counters.
+type counter struct{ month, name string }
+
+// countsOf returns what an expense, as it stands, adds to the totals.
+func countsOf(e *Expense) map[counter]int64 {
+	if !e.Status.IsOpen() && e.Status != Approved && e.Status != Rejected {
+		return nil
 	}
-	month := schema.Totals.Key(e.Date[:len(monthLayout)])
+	counts := map[counter]int64{}
+	add := func(name string, amount int64) { counts[counter{e.Date[:len(monthLayout)], name}] = amount }
 	if e.Status == Approved {
 		category := clip(fold.Normal(e.Category.String()), maxCategoryBytes)
-		tx.Add(month, counterAmount+"|"+e.Amount.Currency+"|"+category, int64(e.Amount.Value))
+		add(counterAmount+"|"+e.Amount.Currency+"|"+category, int64(e.Payable().Value))
 	}
-	switch {
-	case e.Status == Pending:
-		tx.Add(month, counterHeld, 1)
-	case e.autoApproved():
-		tx.Add(month, counterAuto, 1)
-	default:
+	if e.autoApproved() {
+		add(counterAuto, 1)
+		return counts
+	}
+	add(counterHeld, 1)
+	if e.Status != Pending {
+		add(string(e.Status), 1)
+	}
+	if e.Outcome != nil {
 		wait := max(e.Outcome.At.Sub(e.ReceivedAt), 0)
 		bucket, _ := slices.BinarySearch(WaitBounds[:], wait)
-		tx.Add(month, string(e.Status), 1)
-		tx.Add(month, counterSeconds, int64(wait.Seconds()))
-		tx.Add(month, waitCounter(bucket), 1)
+		add(counterSeconds, int64(wait.Seconds()))
+		add(waitCounter(bucket), 1)
+	}
+	return counts
+}
+
+// recount takes what an expense added to the totals out of them, and puts in what it adds now.
+func recount(tx *store.Tx, before, after map[counter]int64) {
+	for c, amount := range before {
+		if _, stays := after[c]; !stays {
+			tx.Add(schema.Totals.Key(c.month), c.name, -amount)
+		}
+	}
+	for c, amount := range after {
+		if amount != before[c] {
+			tx.Add(schema.Totals.Key(c.month), c.name, amount-before[c])
+		}
 	}
 }
 
@@ -85,7 +110,7 @@ func DecodeTotals(doc store.Doc) (*Totals, error) {
 	counters := doc.Counters
 	t := &Totals{
 		AutoApproved: counters[counterAuto], Held: counters[counterHeld],
-		Approved: counters[counterApproved], Rejected: counters[counterRejected],
+		Approved: counters[counterApproved], Rejected: counters[counterRejected], Returned: counters[counterReturned],
 		WaitSeconds: counters[counterSeconds], Spent: map[Heading]money.Number{},
 	}
 	for bucket := range t.Waits {
@@ -101,5 +126,6 @@ func DecodeTotals(doc store.Doc) (*Totals, error) {
 			t.Spent[Heading{currency, category}] += money.Number(value) * (money.One / 100)
 		}
 	}
+	maps.DeleteFunc(t.Spent, func(_ Heading, value money.Number) bool { return value == 0 })
 	return t, nil
 }

@@ -4,34 +4,46 @@ import (
 	"slices"
 	"time"
 
-	"example.com/comptoir/shared/expense/policy"
 	"example.com/comptoir/shared/fault"
+	"example.com/comptoir/shared/money"
 	"example.com/comptoir/shared/screen"
 	"example.com/comptoir/shared/store"
 )
 
-// action is something that moves an expense.
-type action int
+// Action is something that moves an expense.
+type Action int
 
+// The actions. Those of intake, and a first approval, are not asked for by name.
 const (
-	refuse action = iota
+	refuse Action = iota
 	autoApprove
 	hold
 	approveFirst
-	approve
-	reject
+	ActionApprove
+	ActionReject
+	ActionReturn
+	answer
+	ActionCorrect
+	ActionAttach
+	ActionDetach
+	ActionWithdraw
+	ActionVoid
 )
 
-// role is who may take an action.
+// role is who may take an action. access.go checks it.
 type role int
 
 const (
 	intake role = iota
-	// reviewer is one who has no conflict of interest.
-	reviewer
-	// approver is a reviewer whose limit covers the expense, and who has not
-	// approved it yet.
+	// decider is a reviewer, a manager above the owner, or a stand-in for either, who
+	// has no conflict of interest.
+	decider
+	// approver is a decider whose limit covers the expense, and who has not approved it yet.
 	approver
+	// claimant is the owner, or the sender if the owner cannot sign in.
+	claimant
+	// claimantOrOverseer is also anyone who could decide it but for a conflict of interest.
+	claimantOrOverseer
 )
 
 // arriving is the status of an expense that intake has not routed yet.
@@ -39,8 +51,8 @@ const arriving Status = ""
 
 // transition is one way for an expense to move.
 type transition struct {
-	from   Status
-	action action
+	from   []Status
+	action Action
 	by     role
 	to     Status
 	// step is what the history calls it.
@@ -50,73 +62,157 @@ type transition struct {
 }
 
 var (
-	whenHeld     = []string{EffectEvent, EffectReminder}
-	whenDecided  = []string{EffectEvent, EffectArchive}
-	whilePending = []string{EffectReminder, EffectReview}
+	fromIntake   = []Status{arriving}
+	fromPending  = []Status{Pending}
+	fromOpen     = []Status{Pending, Returned}
+	fromApproved = []Status{Approved}
+
+	whenHeld     = []string{EffectEvent, EffectNotice, EffectReminder}
+	whenReturned = []string{EffectEvent, EffectNotice}
+	whenSettled  = []string{EffectEvent, EffectArchive}
+	whenDecided  = []string{EffectEvent, EffectNotice, EffectArchive}
+	whileOpen    = []string{EffectReminder, EffectReview}
 )
 
 // transitions is every way. Nothing else changes an expense's status.
 var transitions = []transition{
-	{from: arriving, action: refuse, by: intake, to: Invalid, step: string(Invalid)},
-	{from: arriving, action: autoApprove, by: intake, to: Approved, step: string(Approved), causes: whenDecided},
-	{from: arriving, action: hold, by: intake, to: Pending, step: StepHeld, causes: whenHeld},
-	{from: Pending, action: approveFirst, by: approver, to: Pending, step: StepFirstApproval},
-	{from: Pending, action: approve, by: approver, to: Approved, step: string(Approved), causes: whenDecided, cancels: whilePending},
-	{from: Pending, action: reject, by: reviewer, to: Rejected, step: string(Rejected), causes: whenDecided, cancels: whilePending},
+	{from: fromIntake, action: refuse, by: intake, to: Invalid, step: string(Invalid)},
+	{from: fromIntake, action: autoApprove, by: intake, to: Approved, step: string(Approved), causes: whenSettled},
+	{from: fromIntake, action: hold, by: intake, to: Pending, step: StepHeld, causes: whenHeld},
+
+	{from: fromPending, action: approveFirst, by: approver, to: Pending, step: StepFirstApproval, causes: []string{EffectNotice}},
+	{from: fromPending, action: ActionApprove, by: approver, to: Approved, step: string(Approved), causes: whenDecided, cancels: whileOpen},
+	{from: fromOpen, action: ActionReject, by: decider, to: Rejected, step: string(Rejected), causes: whenDecided, cancels: whileOpen},
+	{from: fromPending, action: ActionReturn, by: decider, to: Returned, step: string(Returned), causes: whenReturned, cancels: []string{EffectReminder}},
+
+	{from: fromOpen, action: answer, by: claimant, to: Pending, step: StepAnswered, causes: whenHeld},
+	{from: fromOpen, action: ActionCorrect, by: claimant, to: Pending, step: StepCorrected, causes: whenHeld},
+	{from: fromOpen, action: ActionAttach, by: claimantOrOverseer, to: Pending, step: StepReceiptAdded, causes: whenHeld},
+	{from: fromOpen, action: ActionDetach, by: claimant, to: Pending, step: StepReceiptRemoved, causes: whenHeld},
+	{from: fromOpen, action: ActionWithdraw, by: claimant, to: Withdrawn, step: string(Withdrawn), causes: whenSettled, cancels: whileOpen},
+
+	{from: fromApproved, action: ActionAttach, by: claimantOrOverseer, to: Approved, step: StepReceiptAdded},
+	{from: fromApproved, action: ActionVoid, by: claimantOrOverseer, to: Void, step: string(Void), causes: whenDecided},
+}
+
+func (t transition) announces() bool { return slices.Contains(t.causes, EffectEvent) }
+
+func findTransition(from Status, matches func(transition) bool) (transition, bool) {
+	for _, t := range transitions {
+		if slices.Contains(t.from, from) && matches(t) {
+			return t, true
+		}
+	}
+	return transition{}, false
+}
+
+// transitionNamed returns the row that a step of a history took. A review takes none.
+func transitionNamed(from Status, step string) (transition, bool) {
+	return findTransition(from, func(t transition) bool { return t.step == step })
+}
+
+// roleFor returns who may take an action, which is the same from every status.
+func roleFor(a Action) role {
+	return transitions[slices.IndexFunc(transitions, func(t transition) bool { return t.action == a })].by
 }
 
 // transitionOf returns the row for an action on e, or a Conflict if there is none.
-func transitionOf(e *Expense, a action) (transition, error) {
-	at := slices.IndexFunc(transitions, func(t transition) bool { return t.from == e.Status && t.action == a })
-	switch {
-	case at >= 0:
-		return transitions[at], nil
-	case e.Outcome != nil:
-		return transition{}, fault.New(fault.Conflict, "the expense was already %s by %s", e.Status, e.Outcome.By)
+func transitionOf(e *Expense, a Action) (transition, error) {
+	t, found := findTransition(e.Status, func(t transition) bool { return t.action == a })
+	if found {
+		return t, nil
 	}
-	return transition{}, fault.New(fault.Conflict, "an invalid expense cannot be decided; correct it and send it again")
+	return t, whyUnmoved(e, a)
+}
+
+func whyUnmoved(e *Expense, a Action) error {
+	switch {
+	case e.Status == Invalid:
+		return fault.New(fault.Conflict, "an invalid expense cannot be decided; correct it and send it again")
+	case e.Status == Approved:
+		return fault.New(fault.Conflict, "the expense was already approved by %s", e.Outcome.By)
+	case e.Status == Rejected:
+		return fault.New(fault.Conflict, "the expense was already rejected by %s", e.Outcome.By)
+	case e.Status == Withdrawn:
+		return fault.New(fault.Conflict, "the expense was already withdrawn by %s", e.Outcome.By)
+	case e.Status == Void:
+		return fault.New(fault.Conflict, "the expense was already voided by %s", e.Outcome.By)
+	case a == ActionVoid:
+		return fault.New(fault.Conflict, "the expense is not approved, so there is nothing to void")
+	}
+	return fault.New(fault.Conflict, "the expense was returned by %s, and waits for its owner", e.LastMove().By)
+}
+
+// LastMove returns the last step of the history that is no review.
+func (e *Expense) LastMove() Entry {
+	for _, entry := range slices.Backward(e.History) {
+		if entry.Step != StepReviewed {
+			return entry
+		}
+	}
+	return Entry{}
 }
 
 // act is an action as someone takes it.
 type act struct {
-	action action
-	by     string
-	at     time.Time
-	notes  screen.Text
+	action Action
+	// standsFor is the approver for whom by stands in, if any.
+	by, standsFor string
+	at            time.Time
+	notes         screen.Text
+	// cutTo is the lower amount that an approval is for, or 0.
+	cutTo money.Number
+	// inImport leaves telling the approver to the import's digest.
+	inImport bool
 }
 
-// move applies an act to an expense: its status, outcome, history and effects,
+// move applies an act to an expense: its status, outcome, history, turn and effects,
 // and the month's totals. The caller has checked who acts, and saves the expense.
-func move(tx *store.Tx, e *Expense, a act, p *policy.Policy) error {
+func (s *Service) move(tx *store.Tx, e *Expense, a act) error {
 	t, err := transitionOf(e, a.action)
 	if err != nil {
 		return err
 	}
-	e.Status = t.to
-	e.note(a.at, t.step, a.by, a.notes)
+	// The totals have the revision that the last step left. The caller may have made a new one.
+	counted := countsOf(e.atRevision(e.LastMove().Revision))
+	hasMoved := e.Status != t.to
+	e.Status, e.quiet = t.to, false
+	e.note(Entry{At: a.at, Step: t.step, By: a.by, For: a.standsFor, Notes: a.notes, CutTo: a.cutTo})
 	if t.by == approver {
 		e.Approvers = append(e.Approvers, a.by)
 	}
-	if t.to == Approved || t.to == Rejected {
-		e.Outcome = outcomeOf(e, t, a)
+	if a.cutTo != 0 {
+		e.CutTo = a.cutTo
 	}
+	if hasMoved && t.to.hasOutcome() {
+		conclude(e, t, a)
+	}
+	s.assign(e)
+
+	e.effects.Remove(EffectNotice, noticeWaiting)
 	for _, kind := range t.cancels {
 		e.effects.Cancel(kind)
 	}
 	for _, kind := range t.causes {
-		cause(e, kind, a.at, p)
+		if kind != EffectNotice || !a.inImport {
+			cause(e, kind, a.at, s.Policy)
+		}
 	}
-	if t.from != t.to {
-		countInTotals(tx, e)
-	}
+	recount(tx, counted, countsOf(e))
 	return nil
 }
 
-func outcomeOf(e *Expense, t transition, a act) *Outcome {
-	outcome := &Outcome{Approved: t.to == Approved, Reviewer: System, By: a.by, At: a.at, Notes: autoApprovalNotes()}
-	if t.by != intake {
-		outcome.Reviewer = "human"
-		outcome.Notes = decisionNotes(e, a.notes)
+// conclude gives an expense the outcome of the act that has just decided or ended it.
+func conclude(e *Expense, t transition, a act) {
+	switch t.to {
+	case Void:
+		e.undone = e.Outcome
+	case Rejected, Withdrawn:
+		e.CutTo = 0
 	}
-	return outcome
+	e.Outcome = &Outcome{Approved: t.to == Approved, Reviewer: System, By: a.by, At: a.at, Notes: autoApprovalNotes()}
+	if t.by != intake {
+		e.Outcome.Reviewer = "human"
+		e.Outcome.Notes = outcomeNotes(e, a.notes)
+	}
 }

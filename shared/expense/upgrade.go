@@ -13,7 +13,7 @@ import (
 
 // Format 2 adds an expense's owner, needs and revision, turns five timestamps into
 // effects, and files each claim in its owner's day. The months' sums and the totals
-// are read as format 1 left them.
+// are read as format 1 left them. Format 3 adds whose turn it is.
 //
 // Owners and needs come from the policy. If the upgrade runs without the file that
 // an expense was received under, it settles what it can, leaves the needs unknown,
@@ -60,7 +60,7 @@ func decodeFormat1(doc store.Doc) (*document, error) {
 // yet the owner and the needs that the upgrade will.
 func (s *Service) decodeSettled(doc store.Doc) (*Expense, error) {
 	e, err := Decode(doc)
-	if err == nil && e.outdated {
+	if err == nil && e.unfiled {
 		s.settlePeople(e)
 	}
 	return e, err
@@ -73,24 +73,29 @@ func (s *Service) lacksPolicyOf(e *Expense) bool {
 // settlePeople does for a stored expense what intake does for a new one.
 func (s *Service) settlePeople(e *Expense) {
 	where := settleOwner(e, s.Policy)
-	if e.Status != Pending {
-		return
+	if e.Status.IsOpen() {
+		e.Needs = needsOf(e, where.Named, s.Policy)
+		if len(e.Approvers) > 0 {
+			e.Needs.Approvers = 2 // It would not be undecided otherwise.
+		}
+		if s.lacksPolicyOf(e) {
+			e.Needs.Approvers = 0
+		}
 	}
-	e.Needs = needsOf(e, where.Named, s.Policy)
-	if len(e.Approvers) > 0 {
-		e.Needs.Approvers = 2 // It would not be pending otherwise.
-	}
-	if s.lacksPolicyOf(e) {
-		e.Needs.Approvers = 0
-	}
+	s.assign(e)
 }
 
 // upgrade rewrites outdated expenses, and files them, in one commit.
 func (s *Service) upgrade(ctx context.Context, tx *store.Tx, expenses []*Expense) error {
 	l := newLimits(tx, s.Policy)
 	var days []store.Key
+	// Format 1 flagged only the later of two duplicates.
+	var unrejected []*Expense
 	for _, e := range expenses {
-		if e.Status != Invalid {
+		if e.unfiled && e.Status != Rejected {
+			unrejected = append(unrejected, e)
+		}
+		if e.unfiled && e.Status != Invalid {
 			days = append(days, dayKey(fileOf(identify(e, s.Policy.People).Person, s.Policy), e.Date))
 		}
 	}
@@ -105,13 +110,6 @@ func (s *Service) upgrade(ctx context.Context, tx *store.Tx, expenses []*Expense
 			return err
 		}
 	}
-	// Format 1 flagged only the later of two duplicates.
-	var unrejected []*Expense
-	for _, e := range expenses {
-		if e.Status != Rejected {
-			unrejected = append(unrejected, e)
-		}
-	}
 	if err := s.markRepeated(ctx, l, unrejected); err != nil {
 		return err
 	}
@@ -122,7 +120,12 @@ func (s *Service) upgradeOne(ctx context.Context, l *limits, e *Expense) error {
 	if !e.outdated {
 		return nil
 	}
-	e.outdated = false
+	e.outdated, e.quiet = false, true
+	if !e.unfiled {
+		s.assign(e)
+		return nil
+	}
+	e.unfiled = false
 	countedUnder := e.filedUnder
 	s.settlePeople(e)
 	if s.lacksPolicyOf(e) {
@@ -142,7 +145,7 @@ func file(ctx context.Context, l *limits, e *Expense, countedUnder string) error
 	}
 	err := l.enter(ctx, e, summaryOf(e), e.autoApproved())
 	if err == nil && e.Status == Rejected {
-		err = l.reject(ctx, e)
+		err = l.end(ctx, e, false)
 	}
 	if err == nil && e.autoApproved() && e.filedUnder != countedUnder {
 		err = l.addToMonth(ctx, e)

@@ -1,6 +1,7 @@
 package expense
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 
@@ -19,10 +20,15 @@ var holdWording = map[Hold]struct{ label, explanation string }{
 	HoldCurrency:    {"Other currency", "It is not in the home currency, and amounts are never converted."},
 	HoldFutureDate:  {"Future date", "It is dated after the day on which it was received."},
 	HoldAge:         {"Too old", "It is older than the policy allows."},
-	HoldDuplicate:   {"Possible duplicate", "Another claim looks like the same purchase, by its owner, amount and date, or by its transaction id."},
-	HoldResubmitted: {"After a rejection", "A claim by the same person for the same date was rejected."},
+	HoldDuplicate:   {"Possible duplicate", "Another claim looks like the same purchase, by its owner, amount and date, its transaction id or its receipt."},
+	HoldResubmitted: {"Claimed again", "A claim by the same person for the same date was rejected, or this purchase was cut, voided or questioned."},
 	HoldSplit:       {"Possible split", "With it, the submitter's small claims in this category on this date reach twice the threshold."},
 	HoldCap:         {"Monthly cap", "With it, the submitter's automatic approvals this month pass twenty times the threshold."},
+
+	HoldReceipt:         {"No receipt", "The policy asks for a receipt at this amount, and it has none."},
+	HoldReceiptMismatch: {"Receipt differs", "What the model read on its receipt is not what is claimed."},
+	HoldReceiptUnread:   {"Receipt not read", "The model could not read a total on its receipt, so nothing was compared."},
+	HoldChanged:         {"Changed", "It was changed after it was held, so a person must see it again."},
 }
 
 // Label names the hold in a word or two.
@@ -35,11 +41,18 @@ var autoApprovalNotes = sync.OnceValue(func() screen.Text {
 	return screen.Redact("Auto-approved: below the threshold, and no rule holds it.")
 })
 
-// decisionNotes sums up a person's decision on an expense that has its new status.
-func decisionNotes(e *Expense, notes screen.Text) screen.Text {
-	summary := "Reviewed by human. Decision: REJECT."
-	if e.Status == Approved {
-		summary = "Reviewed by human. Decision: APPROVE."
+var outcomeSummaries = map[Status]string{
+	Approved:  "Reviewed by human. Decision: APPROVE.",
+	Rejected:  "Reviewed by human. Decision: REJECT.",
+	Withdrawn: "Withdrawn before a decision.",
+	Void:      "The approval was voided.",
+}
+
+// outcomeNotes sums up what a person did to an expense that has its new status.
+func outcomeNotes(e *Expense, notes screen.Text) screen.Text {
+	summary := outcomeSummaries[e.Status]
+	if e.Status == Approved && e.CutTo != 0 {
+		summary += fmt.Sprintf(" Approved for %s of the %s claimed.", e.Payable(), e.Amount)
 	}
 	if len(e.Redacted) > 0 {
 		summary += " Redacted PII: " + strings.Join(e.Redacted, ", ") + "."
@@ -47,8 +60,12 @@ func decisionNotes(e *Expense, notes screen.Text) screen.Text {
 	if e.SecurityEvent {
 		summary += " Security event: prompt injection."
 	}
-	if !notes.Empty() {
+	switch {
+	case notes.Empty():
+	case e.Status == Approved || e.Status == Rejected:
 		summary += " Notes from the reviewer: " + notes.String()
+	default:
+		summary += " Notes: " + notes.String()
 	}
 	return screen.Redact(summary)
 }

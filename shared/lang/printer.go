@@ -59,8 +59,11 @@ func (p Printer) formatOf(english string) format {
 }
 
 func (p Printer) plain(arg any) string {
-	if amount, isAmount := arg.(money.Amount); isAmount {
+	switch amount := arg.(type) {
+	case money.Amount:
 		return p.Amount(amount)
+	case *money.Amount:
+		return p.Amount(*amount)
 	}
 	return fmt.Sprint(arg)
 }

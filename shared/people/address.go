@@ -66,6 +66,11 @@ func trimDomain(domain string) string {
 	}
 }
 
+// IsAddress reports whether a text is one e-mail address and nothing more.
+func IsAddress(text string) bool {
+	return !strings.Contains(text, " ") && text != "" && addressPattern().FindString(text) == text
+}
+
 // NamesSeveral reports whether a text has the addresses of more than one mailbox.
 func NamesSeveral(text string) bool {
 	addresses, _ := findAddresses(text)

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"example.com/comptoir/functions/entry"
+	"example.com/comptoir/shared/blob"
 	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/settings"
 	"example.com/comptoir/shared/store"
@@ -136,7 +137,14 @@ func (w *Workspace) Close() error {
 // Deps returns the wiring for commands. A server takes ServerDeps. A command has no
 // UpgradePatience: it may be newer than the functions that share its Firestore.
 func (w *Workspace) Deps() entry.Deps {
-	return entry.Deps{Env: w.env, Store: w.Store, Local: true}
+	deps := entry.Deps{Env: w.env, Store: w.Store, Local: true}
+	if w.InCloud() {
+		// A deployment's receipts and messages are not for this machine's folder and channels.
+		deps.LeavesMessages = true
+	} else {
+		deps.Files = blob.NewFolder(filepath.Join(w.settings.Folder, "receipts"))
+	}
+	return deps
 }
 
 // ordersCaller is who the orders agent is to the stock agent.

@@ -13,6 +13,7 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/lang"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/screen"
 )
 
@@ -20,7 +21,7 @@ const (
 	// UserHeader names the acting person.
 	UserHeader = "X-Comptoir-User"
 	// DefaultPerson acts when nobody else is named.
-	DefaultPerson = "reviewer@localhost"
+	DefaultPerson = people.LocalReviewer
 
 	userCookie = "comptoir_user"
 	pickPath   = "/local/person"

@@ -56,7 +56,7 @@ func workflow(r *expense.Expense, steps []step) graph {
 		{ID: "review", Label: "Risk review", Detail: "advice only", column: 1, row: 3},
 		{ID: "security", Label: "Security alert", Detail: "no model sees it", column: 2, row: 3},
 		{ID: "person", Label: "A person decides", Detail: "on the desk", column: 1, row: 4},
-		{ID: "approved", Label: "Approved", Detail: "final", row: 5},
+		{ID: "approved", Label: "Approved", Detail: "to be paid", row: 5},
 		{ID: "rejected", Label: "Rejected", Detail: "final", column: 2, row: 5},
 	}}
 	byID := map[string]*node{}
@@ -91,8 +91,11 @@ func pathOf(r *expense.Expense) []string {
 	default:
 		path = append(path, "route", "review", "person")
 	}
-	if r.Status == expense.Pending {
+	switch r.Status {
+	case expense.Pending, expense.Returned, expense.Withdrawn:
 		return path
+	case expense.Void:
+		return append(path, "approved")
 	}
 	return append(path, string(r.Status))
 }
@@ -108,8 +111,12 @@ func (n node) detailFor(r *expense.Expense, steps []step) string {
 	switch {
 	case n.ID == "review" && r.Review.Source == expense.FromRules:
 		return "by rules, no model"
-	case n.ID == "person" && r.Outcome == nil:
+	case n.ID == "person" && r.Status == expense.Pending:
 		return "waiting"
+	case n.ID == "person" && (r.Status == expense.Returned || r.Status == expense.Withdrawn):
+		return string(r.Status)
+	case n.ID == "approved" && r.Status == expense.Void:
+		return "and then voided"
 	case took > 0:
 		return milliseconds(took)
 	}

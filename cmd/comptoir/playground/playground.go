@@ -34,19 +34,20 @@ type playground struct {
 	model  string
 	agents []agent
 	pages  *page.Set
+	inbox  *Inbox
 
 	runs      recent[*run]
 	exchanges recent[*exchange]
 }
 
 // New returns the playground, given the handlers of the two agents.
-func New(deps entry.Deps, stock, orders http.Handler) (http.Handler, error) {
+func New(deps entry.Deps, inbox *Inbox, stock, orders http.Handler) (http.Handler, error) {
 	service, serviceErr := deps.Expenses()
 	review, reviewErr := settings.Load[risk.Settings](deps.Env)
 	if err := errors.Join(serviceErr, reviewErr); err != nil {
 		return nil, err
 	}
-	p := &playground{service: service, model: review.Model, agents: agents(stock, orders), pages: page.NewSet(service, files)}
+	p := &playground{service: service, model: review.Model, agents: agents(stock, orders), inbox: inbox, pages: page.NewSet(service, files)}
 	p.pages.EnglishOnly = true
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
@@ -54,6 +55,7 @@ func New(deps entry.Deps, stock, orders http.Handler) (http.Handler, error) {
 		"POST " + Path + "{$}":              p.send,
 		"GET " + Path + "runs/{run}":        p.showRun,
 		"POST " + Path + "runs/{run}":       p.decide,
+		"GET " + Path + "messages":          p.showMessages,
 		"GET " + Path + "chat/{agent}":      p.showChat,
 		"POST " + Path + "chat/{agent}":     p.say,
 		"GET " + Path + "files/{id}/{name}": p.download,

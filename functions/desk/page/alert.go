@@ -22,6 +22,15 @@ func expose(text screen.Text, alert bool) []screen.Piece {
 func (w writer) instructingFields(record *expense.Record) []string {
 	attributeNames := slices.Collect(maps.Keys(record.Attributes))
 	attributeValues := slices.Collect(maps.Values(record.Attributes))
+	var notes, readings []screen.Text
+	for _, entry := range record.History {
+		notes = append(notes, entry.Notes)
+	}
+	for _, receipt := range record.Receipts {
+		if receipt.Reading != nil {
+			readings = append(readings, receipt.Reading.Merchant)
+		}
+	}
 	var names []string
 	check := func(name string, texts ...screen.Text) {
 		if slices.ContainsFunc(texts, screen.Text.Instructs) {
@@ -37,5 +46,7 @@ func (w writer) instructingFields(record *expense.Record) []string {
 	check(w.Text("An attribute’s name"), attributeNames...)
 	check(w.Text("An attribute’s value"), attributeValues...)
 	check(w.Text("The message, screened"), record.Payload)
+	check(w.Text("A note in the history"), notes...)
+	check(w.Text("What was read on a receipt"), readings...)
 	return names
 }

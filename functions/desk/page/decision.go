@@ -3,11 +3,11 @@ package page
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/screen"
 )
 
@@ -15,42 +15,96 @@ import (
 // Beside the Record it holds nothing that follows from the review.
 type Choice struct {
 	*expense.Record
-	// NoApproval and NoRejection say why the person may not, or are empty.
-	NoApproval, NoRejection string
-	TwoApprovers            bool
-	// OwnOutcome says that the person gave the final decision.
-	OwnOutcome bool
+	// Standing has the steps of the history that say where the expense stands.
+	Standing []expense.EntryRecord
+	// NoApproval says why the person may not approve, or is empty.
+	NoApproval   string
+	TwoApprovers bool
 
-	// Action is where the decision is posted. Verdict and Notes are those of an
-	// attempt that was refused.
-	Action  string
-	Verdict expense.Verdict
+	MayReject, MayReturn, MayCorrect, MayAttach, MayVoid bool
+	// IsOwn says that the expense is the person's, and MovedLast that its last step was.
+	IsOwn, MovedLast bool
+
+	// Action is where a decision is posted.
+	Action string
+	// Attempt names the form that was refused, and Notes and Typed are what it held.
+	Attempt Attempt
 	Notes   screen.Text
+	Typed   screen.Text
 }
+
+// Attempt is one of the forms on the Decision card: a verdict, or one of these.
+type Attempt string
+
+// The forms that are no plain verdict.
+const (
+	Cut        Attempt = "cut"
+	Withdrawal Attempt = "withdraw"
+	Voiding    Attempt = "void"
+)
 
 // Choose asks the service what the caller may read of an expense, and do about it.
 func Choose(ctx context.Context, service *expense.Service, e *expense.Expense) Choice {
-	person := identity.Caller(ctx)
-	p := Printer(ctx)
-	whyNot := func(verdict expense.Verdict) string {
-		err := service.MayDecide(person, verdict, e)
-		switch {
-		case err == nil:
-			return ""
-		case e.Status == expense.Invalid:
-			return p.Text("An invalid expense cannot be decided.")
-		case !service.Roles.IsReviewer(person):
-			return p.Text("A reviewer will decide this expense.")
-		}
-		return Sentence(p, fault.Of(err).Message)
-	}
+	actor := Actor(ctx)
+	may := func(action expense.Action) bool { return service.May(actor, action, e) == nil }
+	record := service.Show(actor, e)
 	return Choice{
-		Record:       service.Show(person, e),
-		NoApproval:   whyNot(expense.Approve),
-		NoRejection:  whyNot(expense.Reject),
+		Record:       record,
+		Standing:     standing(e, record),
+		NoApproval:   whyNoApproval(ctx, service, e),
 		TwoApprovers: e.Status == expense.Pending && service.ApproversNeeded(e) > 1,
-		OwnOutcome:   e.Outcome != nil && service.Roles.Same(person, e.Outcome.By),
+		MayReject:    may(expense.ActionReject),
+		MayReturn:    may(expense.ActionReturn),
+		MayCorrect:   may(expense.ActionCorrect),
+		MayAttach:    may(expense.ActionAttach) && len(e.Receipts) < expense.MaxReceipts,
+		MayVoid:      may(expense.ActionVoid),
+		IsOwn:        service.Roles.Same(actor.Name, e.Owner),
+		MovedLast:    service.Roles.Same(actor.Name, e.LastMove().By),
 	}
+}
+
+func whyNoApproval(ctx context.Context, service *expense.Service, e *expense.Expense) string {
+	actor, p := Actor(ctx), Printer(ctx)
+	err := service.May(actor, expense.ActionApprove, e)
+	switch {
+	case err == nil:
+		return ""
+	case e.Status == expense.Invalid:
+		return p.Text("An invalid expense cannot be decided.")
+	case e.Status == expense.Returned:
+		return p.Text("It waits for its owner’s answer.")
+	case !service.Roles.Approves(actor) && e.AssignedTo != "":
+		return p.Text("An approver will decide this expense.")
+	case !service.Roles.Approves(actor):
+		return p.Text("A reviewer will decide this expense.")
+	}
+	return Sentence(p, fault.Of(err).Message)
+}
+
+// standing returns the approvals that count, and the step that ended the expense. For an
+// undecided one it also has the last question, and what its owner has done since it was held.
+func standing(e *expense.Expense, record *expense.Record) []expense.EntryRecord {
+	var steps []expense.EntryRecord
+	approvals := len(e.Approvers)
+	isRecent := e.Status.IsOpen()
+	for i, entry := range slices.Backward(e.History) {
+		isByPerson := entry.By != expense.System && entry.Step != expense.StepReviewed && entry.Step != expense.StepReceived
+		switch {
+		case !isByPerson:
+		case entry.IsApproval():
+			if approvals > 0 {
+				steps = append(steps, record.History[i])
+			}
+			approvals--
+		case isRecent, expense.Status(entry.Step).HasEnded():
+			steps = append(steps, record.History[i])
+		}
+		if entry.Step == string(expense.Returned) {
+			isRecent = false
+		}
+	}
+	slices.Reverse(steps)
+	return steps
 }
 
 // ReadDecision returns the caller's decision from a posted form.
@@ -63,10 +117,12 @@ func ReadDecision(w http.ResponseWriter, r *http.Request) (expense.Decision, err
 		return expense.Decision{}, err
 	}
 	return expense.Decision{
-		By:       identity.Caller(r.Context()),
-		Verdict:  expense.Verdict(r.PostFormValue("decision")),
-		Notes:    r.PostFormValue("notes"),
-		Revision: revision,
+		By:        Actor(r.Context()),
+		Verdict:   expense.Verdict(r.PostFormValue("decision")),
+		Notes:     r.PostFormValue("notes"),
+		HasAmount: r.PostForm.Has("amount"),
+		Amount:    r.PostFormValue("amount"),
+		Revision:  revision,
 	}, nil
 }
 
@@ -85,8 +141,29 @@ func ParseRevision(text string) (int, error) {
 
 // Keep puts back what was typed for a decision that was refused.
 func (c *Choice) Keep(decision expense.Decision) {
-	c.Verdict = decision.Verdict
-	c.Notes = screen.Redact(decision.Notes)
+	c.Attempt = Attempt(decision.Verdict)
+	if decision.HasAmount {
+		c.Attempt = Cut
+	}
+	c.Notes, c.Typed = screen.Redact(decision.Notes), screen.Redact(decision.Amount)
+}
+
+// NotesOf returns the notes to put back in one of the forms.
+func (c Choice) NotesOf(form Attempt) screen.Text {
+	if c.Attempt != form {
+		return screen.Text{}
+	}
+	return c.Notes
+}
+
+// HasLostNotes reports whether the form that the notes were typed in is no longer offered.
+func (c Choice) HasLostNotes() bool {
+	offered := map[Attempt]bool{
+		Attempt(expense.Approve): c.NoApproval == "", Cut: c.NoApproval == "",
+		Attempt(expense.Reject): c.MayReject, Attempt(expense.Return): c.MayReturn,
+		Withdrawal: c.MayCorrect, Voiding: c.MayVoid,
+	}
+	return !c.Notes.Empty() && !offered[c.Attempt]
 }
 
 // Undecided is Refused for a decision, given the expense as it now stands.
@@ -95,14 +172,17 @@ func (v View) Undecided(ctx context.Context, now Choice, err error) View {
 	kind := fault.Of(err).Kind
 	title := p.Text("Your decision was not recorded")
 	switch {
-	case kind == fault.Conflict && now.OwnOutcome:
-		title = p.Text("You had already decided this expense, so this decision was not recorded")
-	case kind == fault.Conflict && now.Outcome != nil:
-		title = p.Text("Someone else decided first, so your decision was not recorded")
-	case kind == fault.Conflict && now.Status == expense.Pending:
-		title = p.Text("The expense has changed, so your decision was not recorded")
 	case kind >= fault.Internal:
 		title = p.Text("Your decision could not be confirmed; it is safe to make it again")
+	case kind != fault.Conflict || now.Status == expense.Invalid:
+	case now.Status == expense.Pending:
+		title = p.Text("The expense has changed, so your decision was not recorded")
+	case now.MovedLast:
+		title = p.Text("You had already decided this expense, so this decision was not recorded")
+	case now.Status == expense.Withdrawn:
+		title = p.Text("Its owner withdrew it, so your decision was not recorded")
+	default:
+		title = p.Text("Someone else decided first, so your decision was not recorded")
 	}
 	return v.Refused(ctx, title, err)
 }

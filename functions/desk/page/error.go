@@ -17,12 +17,19 @@ func (v View) Refused(ctx context.Context, title string, err error) View {
 	return v
 }
 
-// Handle chooses the page's language, and shows a handler's error as a page of its own.
+// Handle chooses the page's language, finds for whom the caller stands in, and shows a
+// handler's error as a page of its own.
 func (s *Set) Handle(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		r = s.withLanguage(r)
-		if err := handle(w, r); err != nil {
-			s.Render(w, r, errorView(r.Context(), err))
+		ctx, err := WithActor(r.Context(), s.service)
+		r = r.WithContext(ctx)
+		// With the store away, a form must still be able to answer with what was typed.
+		if err == nil || r.Method == http.MethodPost {
+			err = handle(w, r)
+		}
+		if err != nil {
+			s.Render(w, r, errorView(ctx, err))
 		}
 	}
 }

@@ -2,13 +2,14 @@ package page
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 
 	"example.com/comptoir/shared/fault"
 )
 
 const securityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
-	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"object-src 'self'; frame-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // Secure keeps what next sends out of caches and frames, and lets a page load
 // nothing but the desk's own files.
@@ -23,12 +24,12 @@ func Secure(next http.Handler) http.Handler {
 	})
 }
 
-// maxForm holds the longest description with every byte escaped.
-const maxForm = 256 << 10
+// MaxForm holds the longest description with every byte escaped.
+const MaxForm = 256 << 10
 
 // ReadForm parses a posted form of bounded size, with plain line ends.
 func ReadForm(w http.ResponseWriter, r *http.Request) error {
-	r.Body = http.MaxBytesReader(w, r.Body, maxForm)
+	r.Body = http.MaxBytesReader(w, r.Body, MaxForm)
 	err := r.ParseForm()
 	if fault.Is(err, fault.TooLarge) {
 		return err
@@ -36,12 +37,17 @@ func ReadForm(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return fault.New(fault.Malformed, "the form could not be read")
 	}
-	for _, values := range r.PostForm {
+	PlainLineEnds(r.PostForm)
+	return nil
+}
+
+// PlainLineEnds undoes what a browser does to the line ends in a form.
+func PlainLineEnds(form url.Values) {
+	for _, values := range form {
 		for i, value := range values {
 			values[i] = strings.ReplaceAll(value, "\r\n", "\n")
 		}
 	}
-	return nil
 }
 
 // SeeOther sends the browser on, so that reloading posts nothing again.

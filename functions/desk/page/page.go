@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/report"
 	"example.com/comptoir/shared/fault"
-	"example.com/comptoir/shared/identity"
 	"example.com/comptoir/shared/lang"
 )
 
@@ -51,8 +51,8 @@ type View struct {
 	Name, Title, Section string
 	// Stylesheet is the path of one to load after the desk's.
 	Stylesheet string
-	// Script names an asset to run after the desk's own.
-	Script string
+	// Scripts name the assets to run after the desk's own.
+	Scripts []string
 	// Status is 200 unless set.
 	Status int
 	Notice *Notice
@@ -99,24 +99,39 @@ func Fill(r *http.Request, change func(*Slot)) *http.Request {
 type frame struct {
 	View
 	Slot
-	Person   string
-	Reviewer bool
-	printer  lang.Printer
+	Person string
+	// Reviewer and Auditor are the person's own roles. HasQueue is also true of a manager
+	// and of a stand-in, and IsApprover of whoever may name one.
+	Reviewer, Auditor, HasQueue, IsApprover bool
+	printer                                 lang.Printer
+}
+
+func (s *Set) frameOf(ctx context.Context, view View) frame {
+	actor, roles := Actor(ctx), s.service.Roles
+	slot, _ := ctx.Value(slotKey{}).(Slot)
+	return frame{
+		View: view, Slot: slot, Person: actor.Name, printer: Printer(ctx),
+		Reviewer: roles.IsReviewer(actor.Name), Auditor: roles.IsAuditor(actor.Name),
+		HasQueue: report.For(s.service, actor).HasQueue(), IsApprover: roles.IsApprover(actor.Name),
+	}
 }
 
 // Navigation returns the links that the person can use.
 func (f frame) Navigation() []Link {
 	p := f.printer
-	links := []Link{{p.Text("My expenses"), "/expenses", "e"}}
-	if f.Reviewer {
-		links = []Link{
-			{p.Text("Queue"), "/", "q"},
-			{p.Text("Expenses"), "/expenses", "e"},
-			{p.Text("Overview"), "/overview", "o"},
-			{p.Text("Import"), "/import", ""},
-			{p.Text("Export"), "/export", ""},
+	var links []Link
+	add := func(allowed bool, label, path, key string) {
+		if allowed {
+			links = append(links, Link{label, path, key})
 		}
 	}
+	add(f.HasQueue, p.Text("Queue"), "/", "q")
+	add(f.HasQueue, p.Text("Expenses"), "/expenses", "e")
+	add(!f.HasQueue, p.Text("My expenses"), "/expenses", "e")
+	add(f.Reviewer || f.Auditor, p.Text("Overview"), "/overview", "o")
+	add(f.Reviewer, p.Text("Import"), "/import", "")
+	add(f.Reviewer || f.Auditor, p.Text("Export"), "/export", "")
+	add(f.HasQueue, p.Text("Stand-ins"), "/stand-ins", "")
 	return append(links, f.Links...)
 }
 
@@ -124,9 +139,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Render sends a whole page or an error, never part of a page.
 func (s *Set) Render(w http.ResponseWriter, r *http.Request, view View) {
-	f := frame{View: view, Person: identity.Caller(r.Context()), printer: Printer(r.Context())}
-	f.Slot, _ = r.Context().Value(slotKey{}).(Slot)
-	f.Reviewer = s.service.Roles.IsReviewer(f.Person)
+	f := s.frameOf(r.Context(), view)
 	page := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(page)
 	page.Reset()

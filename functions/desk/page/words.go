@@ -39,6 +39,17 @@ func functions(service *expense.Service, p lang.Printer) template.FuncMap {
 		"initials":          initials,
 		"status":            func(status expense.Status) string { return p.Translate(Capital(status)) },
 		"step":              w.step,
+		"change":            w.change,
+		"mayInstruct":       mayInstruct,
+		"fieldName":         w.fieldName,
+		"value":             w.value,
+		"receiptPath":       ReceiptPath,
+		"fileKind":          w.fileKind,
+		"isPicture":         isPicture,
+		"reading":           w.reading,
+		"maxReceipts":       func() int { return expense.MaxReceipts },
+		"maxReceiptBytes":   func() int { return expense.MaxReceiptBytes },
+		"readsReceipts":     service.ReadsReceipts,
 		"expose":            expose,
 		"instructingFields": w.instructingFields,
 		"factors":           w.factors,
@@ -113,25 +124,6 @@ func initials(person any) string {
 		return "#"
 	}
 	return letters
-}
-
-// step words one entry of a history.
-func (w writer) step(entry expense.EntryRecord) string {
-	switch {
-	case entry.Step == expense.StepReviewed && entry.By == expense.FromModel:
-		return w.Text("Reviewed by the model")
-	case entry.Step == expense.StepReviewed:
-		return w.Text("Scored by rules")
-	case entry.Step == expense.StepHeld:
-		return w.Text("Held for a person")
-	case entry.Step == string(expense.Approved) && entry.By == expense.System:
-		return w.Text("Approved automatically")
-	}
-	words := w.Translate(Capital(strings.ReplaceAll(entry.Step, "_", " ")))
-	if entry.By == expense.System {
-		return words
-	}
-	return w.Text("%s by %s", words, entry.By)
 }
 
 // factors returns a review's risk factors, with those of the rules translated.

@@ -50,7 +50,7 @@ func (d *decoder) message(data []byte) []byte {
 		d.problem(expense.WholeMessage, "%v", err)
 		return data
 	}
-	d.amount()
+	d.Amount, d.AmountIsNumber = Amount(d.required(expense.FieldAmount))
 	d.currency()
 	d.Submitter = d.submitter()
 	d.Category = d.text(expense.FieldCategory)
@@ -92,11 +92,10 @@ func isWholeNumber(value json.RawMessage) bool {
 	return len(value) > 0 && len(bytes.Trim(value, "0123456789")) == 0
 }
 
-func (d *decoder) amount() {
-	value := d.required(expense.FieldAmount)
+// Amount returns a JSON value as a Draft takes an amount.
+func Amount(value json.RawMessage) (written string, isNumber bool) {
 	_, isText := asText(value)
-	d.Amount = asWritten(value)
-	d.AmountIsNumber = !isText
+	return asWritten(value), !isText
 }
 
 func (d *decoder) text(field expense.Field) string {

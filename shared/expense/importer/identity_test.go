@@ -9,6 +9,7 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/expense/importer"
 	"example.com/comptoir/shared/expense/report"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
 )
@@ -210,7 +211,7 @@ func TestAnExportComesBackWhole(t *testing.T) {
 		}
 	}
 	var export strings.Builder
-	if err := report.For(service, "carol").Export(t.Context(), report.ExportFilter{}, &export); err != nil {
+	if err := report.For(service, people.Actor{Name: "carol"}).Export(t.Context(), report.ExportFilter{}, &export); err != nil {
 		t.Fatal(err)
 	}
 	// An older export ends before the owner, the merchant and the reference.

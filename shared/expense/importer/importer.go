@@ -155,6 +155,9 @@ func (p *Plan) Run(ctx context.Context, part importing.Part) (*Report, error) {
 	err := importing.InBatches(part, &report.Report, p.claims, expense.MaxBatch, func(batch []*claim) error {
 		return s.submit(ctx, batch)
 	})
+	if !part.DryRun && report.Done == report.Total {
+		p.service.FinishImport(ctx, p.options.By)
+	}
 	if report.Holds[expense.HoldCurrency] > 0 {
 		report.Notes = append(report.Notes, importing.Note{Kind: NoteForeignHeld, Currency: p.service.Policy.Currency})
 	}

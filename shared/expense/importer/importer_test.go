@@ -20,6 +20,7 @@ import (
 	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/importing/importtest"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 	"example.com/comptoir/shared/store/storetest"
@@ -72,7 +73,7 @@ func totals(r *importer.Report) (amounts []string) {
 
 func stored(t testing.TB, service *expense.Service) []*expense.Expense {
 	t.Helper()
-	page, err := report.For(service, "carol").List(t.Context(), report.Filter{Limit: report.MaxLimit})
+	page, err := report.For(service, people.Actor{Name: "carol"}).List(t.Context(), report.Filter{Limit: report.MaxLimit})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,7 +166,7 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 				t.Fatalf("added %d and knew %d, want %d and %d", r.Added, r.Known, added, known)
 			}
 		}
-		if count, err := report.For(service, "carol").Count(t.Context(), report.Filter{}); err != nil || count != len(rows) {
+		if count, err := report.For(service, people.Actor{Name: "carol"}).Count(t.Context(), report.Filter{}); err != nil || count != len(rows) {
 			t.Errorf("the store has %d expenses of %d: %v", count, len(rows), err)
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/importing"
 	"example.com/comptoir/shared/money"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/table"
 )
 
@@ -58,6 +59,7 @@ func (s *submitter) submission(c *claim) expense.Submission {
 		Source:       source,
 		By:           s.options.By,
 		Interactive:  true,
+		InImport:     true,
 		Decoding:     expense.Decoding{Unreadable: c.unreadable, MayNotBeSpending: c.doubtful},
 
 		ReferenceIsUnique: s.uniqueReferences,
@@ -71,19 +73,21 @@ func (s *submitter) exportedFrom(ctx context.Context, c *claim) (*expense.Expens
 	if c.exportedID == "" {
 		return nil, nil
 	}
-	e, err := s.service.Get(ctx, s.options.Reviewer, c.exportedID)
+	e, err := s.service.Get(ctx, people.Actor{Name: s.options.Reviewer}, c.exportedID)
 	if fault.Is(err, fault.NotFound) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	storedText := table.Key(e.Submitter.String() + e.Category.String() + e.Description.String())
 	rowText := table.Key(c.submitter + c.category + c.description)
-	if e.Amount != c.amount || e.Date != c.date || storedText != rowText {
-		return nil, nil
+	for _, claim := range e.Claims() {
+		storedText := table.Key(claim.Submitter.String() + claim.Category.String() + claim.Description.String())
+		if claim.Amount == c.amount && claim.Date == c.date && storedText == rowText {
+			return e, nil
+		}
 	}
-	return e, nil
+	return nil, nil
 }
 
 func reasonsFor(refusal error) importing.Reasons {

@@ -44,7 +44,7 @@ func (p *Policy) read(file string, text []byte) error {
 	}
 
 	r := &reader{file: file, homeCurrency: currencyOf(document.Content[0])}
-	var reviewers *yaml.Node
+	var roles roleNodes
 	r.fields(document.Content[0], fields{
 		"version":   func(n *yaml.Node) { p.Version = r.text(n) },
 		"currency":  func(n *yaml.Node) { p.Currency = r.currency(n) },
@@ -66,17 +66,21 @@ func (p *Policy) read(file string, text []byte) error {
 				"cap":       func(n *yaml.Node) { p.Cap = r.flag(n) },
 			})
 		},
-		"people":                func(n *yaml.Node) { p.readPeople(r, n) },
-		"reviewers":             func(n *yaml.Node) { reviewers = n },
-		"second_approver_above": func(n *yaml.Node) { p.SecondApproverAbove = r.limit(n) },
-		"remind_after_days":     func(n *yaml.Node) { p.RemindAfter = time.Duration(r.days(n)) * Day },
+		"people":                 func(n *yaml.Node) { p.readPeople(r, n) },
+		"reviewers":              func(n *yaml.Node) { roles.reviewers = n },
+		"managers":               func(n *yaml.Node) { roles.managers = n },
+		"manager_limits":         func(n *yaml.Node) { roles.managerLimits = n },
+		"auditors":               func(n *yaml.Node) { roles.auditors = n },
+		"receipt_required_above": func(n *yaml.Node) { p.ReceiptRequiredAbove = new(r.amount(n)) },
+		"read_receipts":          func(n *yaml.Node) { p.ReadReceipts = r.flag(n) },
+		"language":               func(n *yaml.Node) { p.Language = r.language(n) },
+		"second_approver_above":  func(n *yaml.Node) { p.SecondApproverAbove = r.limit(n) },
+		"remind_after_days":      func(n *yaml.Node) { p.RemindAfter = time.Duration(r.days(n)) * Day },
 		"guidance": func(n *yaml.Node) {
 			r.mapping(n, func(key, value *yaml.Node) { p.Guidance = append(p.Guidance, Guideline{r.text(key), r.text(value)}) })
 		},
 	})
-	if reviewers != nil {
-		p.readReviewers(r, reviewers) // Last, since people says who each one is.
-	}
+	p.readRoles(r, roles)
 	return errors.Join(r.problems...)
 }
 
@@ -93,45 +97,6 @@ func likelyCause(text []byte) string {
 		}
 	}
 	return ""
-}
-
-func (p *Policy) readPeople(r *reader, n *yaml.Node) {
-	r.mapping(n, func(person, value *yaml.Node) {
-		names := []*yaml.Node{value}
-		if value.Kind == yaml.SequenceNode {
-			names = value.Content
-		}
-		for _, name := range slices.Concat([]*yaml.Node{person}, names) {
-			text := r.text(name)
-			if text == "" {
-				continue
-			}
-			if err := p.People.Add(person.Value, text); err != nil {
-				r.problem(name, "%q %v", name.Value, err)
-			}
-		}
-	})
-}
-
-func (p *Policy) readReviewers(r *reader, n *yaml.Node) {
-	add := func(name *yaml.Node, limit money.Number) {
-		person := p.People.Account(r.text(name))
-		if _, listed := p.Reviewers[person]; listed {
-			r.problem(name, "%q is listed twice", name.Value)
-		}
-		p.Reviewers[person] = limit
-	}
-	if n.Kind == yaml.SequenceNode {
-		for _, name := range n.Content {
-			add(name, 0)
-		}
-		return
-	}
-	r.mapping(n, func(name, value *yaml.Node) {
-		var limit money.Number
-		r.fields(value, fields{"limit": func(n *yaml.Node) { limit = r.limit(n) }})
-		add(name, limit)
-	})
 }
 
 func (r *reader) problem(n *yaml.Node, format string, args ...any) {
@@ -236,6 +201,14 @@ func (r *reader) currency(n *yaml.Node) string {
 	code, ok := money.Currency(n.Value)
 	if !ok || len(code) != 3 {
 		r.problem(n, "%q is not an ISO 4217 currency code such as EUR", n.Value)
+	}
+	return code
+}
+
+func (r *reader) language(n *yaml.Node) string {
+	code := fold.Normal(n.Value)
+	if code != "en" && code != "fr" {
+		r.problem(n, "%q is neither en nor fr", n.Value)
 	}
 	return code
 }

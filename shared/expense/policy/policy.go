@@ -43,6 +43,8 @@ type Policy struct {
 	Version  string
 	Currency string
 	Zone     *time.Location
+	// Language is that of the messages to people: "en" or "fr".
+	Language string
 
 	Threshold          money.Number
 	categoryThresholds map[string]money.Number
@@ -50,7 +52,13 @@ type Policy struct {
 
 	Duplicate, Split, Cap bool
 
-	People *people.Directory
+	// ReceiptRequiredAbove is nil if no receipt is required. At 0, one always is.
+	ReceiptRequiredAbove *money.Number
+	ReadReceipts         bool
+
+	People   *people.Directory
+	Chart    people.Chart
+	Auditors []string
 	// Reviewers maps each listed reviewer to their limit, which is 0 if they have none.
 	Reviewers           map[string]money.Number
 	SecondApproverAbove money.Number
@@ -92,7 +100,7 @@ func Load(s Settings) (*Policy, error) {
 // own. The error lists every problem, each as file:line.
 func Parse(file string, text []byte, threshold money.Number) (*Policy, error) {
 	p := &Policy{
-		Version: builtIn, Currency: "USD", Zone: time.UTC, Threshold: threshold,
+		Version: builtIn, Currency: "USD", Zone: time.UTC, Language: "en", Threshold: threshold,
 		Duplicate: true, Split: true, Cap: true, RemindAfter: 3 * Day,
 		categoryThresholds: map[string]money.Number{}, People: &people.Directory{}, Reviewers: map[string]money.Number{},
 	}
@@ -119,6 +127,11 @@ func (p *Policy) digest() string {
 
 // IsBuiltIn reports whether a version is that of the policy which applies with no file.
 func IsBuiltIn(version string) bool { return strings.HasPrefix(version, builtIn+"@") }
+
+// Roles returns who may do what, given what the settings add. See people.Roles.
+func (p *Policy) Roles(reviewers []string, open bool) people.Roles {
+	return people.Roles{Directory: p.People, Limits: p.Reviewers, Reviewers: reviewers, Chart: p.Chart, Auditors: p.Auditors, Open: open}
+}
 
 // Amount returns one of the policy's figures with its currency.
 func (p *Policy) Amount(value money.Number) money.Amount {

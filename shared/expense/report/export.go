@@ -31,7 +31,7 @@ type ExportFilter struct {
 var exportHeader = []string{
 	"id", "status", "date", "amount", "currency", "submitter", "category", "description",
 	"decided_by", "decided_at", "first_approver", "notes", "holds", "risk_score", "source", "received_at", "policy_version",
-	"owner", "merchant", "reference",
+	"owner", "merchant", "reference", "claimed_amount",
 }
 
 // heldBack is how much of an export is read before any of it is written: about
@@ -44,7 +44,7 @@ const heldBack = 8 << 20
 // Exports of periods that follow each other have every expense once. To make sure
 // of that, one whose period has only just ended first waits a few seconds.
 func (r Reader) Export(ctx context.Context, f ExportFilter, w io.Writer) error {
-	if !r.isReviewer() {
+	if !r.hasTotals() {
 		return expense.ErrNotReviewer
 	}
 	from, before, err := f.period(r.service.Policy.Zone)
@@ -138,7 +138,7 @@ func parseBound(name, text string, zone *time.Location, addDays int) (time.Time,
 }
 
 func exportRow(e *expense.Expense) []string {
-	var decidedBy, decidedAt, firstApprover, risk string
+	var decidedBy, decidedAt, firstApprover, risk, claimed string
 	notes := e.Error
 	if e.Outcome != nil {
 		decidedBy = e.Outcome.By
@@ -151,13 +151,16 @@ func exportRow(e *expense.Expense) []string {
 	if e.Review != nil {
 		risk = strconv.Itoa(e.Review.RiskScore)
 	}
+	if e.CutTo != 0 {
+		claimed = e.Amount.Plain()
+	}
 	holds := strings.Join(expense.HoldNames(e.AllHolds()), " ")
 	return []string{
-		e.ID, string(e.Status), e.Date, e.Amount.Plain(), e.Amount.Currency,
+		e.ID, string(e.Status), e.Date, e.Payable().Plain(), e.Amount.Currency,
 		cell(e.Submitter.String()), cell(e.Category.String()), cell(e.Description.String()),
 		cell(decidedBy), decidedAt, cell(firstApprover), cell(notes), holds, risk,
 		cell(e.Source.String()), e.ReceivedAt.Format(time.RFC3339), cell(e.PolicyVersion),
-		cell(e.Owner), cell(e.Merchant.String()), cell(e.Reference.String()),
+		cell(e.Owner), cell(e.Merchant.String()), cell(e.Reference.String()), claimed,
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/fold"
+	"example.com/comptoir/shared/people"
 	"example.com/comptoir/shared/store"
 	"example.com/comptoir/shared/store/schema"
 )
@@ -29,17 +30,24 @@ const (
 // Reader makes reports as one person may see them.
 type Reader struct {
 	service *expense.Service
-	person  string
+	actor   people.Actor
 }
 
 // For returns the reader for a person.
-func For(service *expense.Service, person string) Reader { return Reader{service, person} }
+func For(service *expense.Service, actor people.Actor) Reader { return Reader{service, actor} }
 
-func (r Reader) isReviewer() bool { return r.service.Roles.IsReviewer(r.person) }
+// SeesAll reports whether the person's lists have everyone's expenses: those of a
+// reviewer, of a reviewer's stand-in and of an auditor.
+func (r Reader) SeesAll() bool {
+	return slices.ContainsFunc(r.actor.Accounts(), r.service.Roles.ReadsAll)
+}
 
-// ready returns nil if the person is a reviewer, and every expense can be found.
+// hasTotals reports whether the person may have totals and exports, which a stand-in may not.
+func (r Reader) hasTotals() bool { return r.service.Roles.ReadsAll(r.actor.Name) }
+
+// ready returns nil if the person may have totals, and every expense can be found.
 func (r Reader) ready(ctx context.Context) error {
-	if !r.isReviewer() {
+	if !r.hasTotals() {
 		return expense.ErrNotReviewer
 	}
 	return r.service.Upgrader.Ready(ctx)
@@ -60,30 +68,54 @@ type Filter struct {
 	Cursor string
 }
 
-// List returns a page of expenses, newest first. Someone who is no reviewer gets
-// only their own, and a Forbidden fault if they ask for another's.
+// List returns a page of expenses, newest first. A manager gets their own and those of
+// the people below them, and anyone else who does not see all only their own. Asking
+// for someone else's is Forbidden.
 func (r Reader) List(ctx context.Context, f Filter) (Page, error) {
+	if err := checkStatus(f.Status); err != nil {
+		return Page{}, err
+	}
 	owner, err := r.ownerToList(ctx, f.Submitter)
 	if err != nil {
 		return Page{}, err
 	}
-	if err := checkStatus(f.Status); err != nil {
-		return Page{}, err
+	queries := []store.Query{f.query(owner)}
+	if f.Submitter == "" && !r.SeesAll() {
+		for _, manager := range r.managers() {
+			team := f.query("")
+			team.Where["manager"] = manager
+			queries = append(queries, team)
+		}
 	}
-	return r.page(ctx, f.query(owner))
+	return r.page(ctx, queries)
+}
+
+// managers returns the accounts by which the person is a manager.
+func (r Reader) managers() []string {
+	var managers []string
+	for _, account := range r.actor.Accounts() {
+		if r.service.Roles.IsManager(account) {
+			managers = append(managers, r.service.Roles.Account(account))
+		}
+	}
+	return managers
 }
 
 func (r Reader) ownerToList(ctx context.Context, submitter string) (string, error) {
-	if r.isReviewer() {
+	if r.SeesAll() {
 		return r.ownerNamed(ctx, submitter)
 	}
 	roles := r.service.Roles
-	own := roles.Account(r.person)
-	asksForOwn := submitter == "" || roles.Same(submitter, own) || roles.Identify(expense.OwnerField(submitter)).Person == own
-	if own == "" || !asksForOwn {
-		return "", fault.New(fault.Forbidden, "only a reviewer may list someone else's expenses")
+	own, named := roles.Account(r.actor.Name), roles.Identify(expense.OwnerField(submitter)).Person
+	isAbove := func(manager string) bool { return roles.Oversees(manager, named) }
+	switch {
+	case own == "":
+	case submitter == "" || roles.Same(submitter, own) || named == own:
+		return expense.OwnerField(own), nil
+	case slices.ContainsFunc(r.managers(), isAbove):
+		return r.ownerNamed(ctx, submitter)
 	}
-	return expense.OwnerField(own), nil
+	return "", fault.New(fault.Forbidden, "only a reviewer, or that person's manager, may list someone else's expenses")
 }
 
 func (f Filter) query(owner string) store.Query {
@@ -120,6 +152,9 @@ func checkStatus(status expense.Status) error {
 
 // QueueFilter chooses pending expenses.
 type QueueFilter struct {
+	// All asks for everyone's, of someone who sees all. Otherwise the queue has what it is
+	// the person's turn to decide, or that of someone for whom they stand in.
+	All bool
 	// ByAge puts the oldest first. Otherwise security events lead, then the
 	// highest risks, each oldest first.
 	ByAge               bool
@@ -129,16 +164,46 @@ type QueueFilter struct {
 	Cursor              string
 }
 
-// Queue returns a page of what waits for a reviewer.
+// HasQueue reports whether the person may call Queue.
+func (r Reader) HasQueue() bool { return r.SeesAll() || r.service.Roles.Approves(r.actor) }
+
+// HasOwnQueue reports whether QueueFilter.All makes a difference to the person.
+func (r Reader) HasOwnQueue() bool {
+	return r.SeesAll() && r.service.Roles.Approves(r.actor) && !r.service.Policy.Chart.IsEmpty()
+}
+
+// Queue returns a page of what waits for a decision.
 func (r Reader) Queue(ctx context.Context, f QueueFilter) (Page, error) {
-	if !r.isReviewer() {
-		return Page{}, expense.ErrNotReviewer
-	}
-	owner, err := r.ownerNamed(ctx, f.Submitter)
+	queries, err := r.queueQueries(ctx, f)
 	if err != nil {
 		return Page{}, err
 	}
-	return r.page(ctx, f.query(owner))
+	return r.page(ctx, queries)
+}
+
+// queueQueries returns one query for each turn that the queue has. No two find one expense.
+func (r Reader) queueQueries(ctx context.Context, f QueueFilter) ([]store.Query, error) {
+	if !r.HasQueue() {
+		return nil, expense.ErrNotReviewer
+	}
+	owner, err := r.ownerNamed(ctx, f.Submitter)
+	if err != nil {
+		return nil, err
+	}
+	if r.SeesAll() && (f.All || !r.HasOwnQueue()) {
+		return []store.Query{f.query(owner)}, nil
+	}
+	turns := r.managers()
+	if r.SeesAll() {
+		turns = append(turns, "")
+	}
+	var queries []store.Query
+	for _, turn := range turns {
+		q := f.query(owner)
+		q.Where["turn"] = expense.TurnField(turn)
+		queries = append(queries, q)
+	}
+	return queries, nil
 }
 
 func (f QueueFilter) query(owner string) store.Query {
@@ -152,42 +217,65 @@ func (f QueueFilter) query(owner string) store.Query {
 	return q
 }
 
-func (r Reader) page(ctx context.Context, q store.Query) (Page, error) {
-	q.Limit = cmp.Or(q.Limit, DefaultLimit)
-	if q.Limit < 1 || q.Limit > MaxLimit {
-		return Page{}, fault.New(fault.Invalid, "the limit must be from 1 to %d", MaxLimit)
+// page returns what any of the queries finds, and the person may see.
+func (r Reader) page(ctx context.Context, queries []store.Query) (Page, error) {
+	for i, q := range queries {
+		if q.Limit < 0 || q.Limit > MaxLimit {
+			return Page{}, fault.New(fault.Invalid, "the limit must be from 1 to %d", MaxLimit)
+		}
+		queries[i].Limit = cmp.Or(q.Limit, DefaultLimit)
 	}
 	if err := r.service.Upgrader.Ready(ctx); err != nil {
 		return Page{}, err
 	}
-	return store.List(ctx, r.service.Store, q, expense.Decode)
+	if err := r.service.ReassignOnce(ctx); err != nil {
+		return Page{}, err
+	}
+	page, err := store.ListAny(ctx, r.service.Store, queries, expense.Decode)
+	// A decided expense still names the managers that its owner had then.
+	page.Items = slices.DeleteFunc(page.Items, func(e *expense.Expense) bool { return !r.service.MaySee(r.actor, e) })
+	return page, err
 }
 
-// Count counts what List would give a reviewer on all its pages, up to MaxCount.
+// Count counts what List would give on all its pages to someone who sees all, up to MaxCount.
 func (r Reader) Count(ctx context.Context, f Filter) (int, error) {
-	return r.count(ctx, f.Submitter, f.query)
+	if !r.SeesAll() {
+		return 0, expense.ErrNotReviewer
+	}
+	owner, err := r.ownerNamed(ctx, f.Submitter)
+	if err != nil {
+		return 0, err
+	}
+	return r.count(ctx, []store.Query{f.query(owner)})
 }
 
 // CountQueue counts what Queue would give on all its pages, up to MaxCount.
 func (r Reader) CountQueue(ctx context.Context, f QueueFilter) (int, error) {
-	return r.count(ctx, f.Submitter, f.query)
-}
-
-// count trusts the check of the list that it is shown beside, to save a query.
-func (r Reader) count(ctx context.Context, submitter string, query func(owner string) store.Query) (int, error) {
-	if !r.isReviewer() {
-		return 0, expense.ErrNotReviewer
-	}
-	if err := r.service.Upgrader.ReadyOnce(ctx); err != nil {
-		return 0, err
-	}
-	owner, err := r.ownerNamed(ctx, submitter)
+	queries, err := r.queueQueries(ctx, f)
 	if err != nil {
 		return 0, err
 	}
-	q := query(owner)
-	q.Limit, q.Cursor = MaxCount, ""
-	return r.service.Store.Count(ctx, q)
+	return r.count(ctx, queries)
+}
+
+// count trusts the check of the list that it is shown beside, to save a query.
+func (r Reader) count(ctx context.Context, queries []store.Query) (int, error) {
+	if err := r.service.Upgrader.ReadyOnce(ctx); err != nil {
+		return 0, err
+	}
+	if err := r.service.ReassignOnce(ctx); err != nil {
+		return 0, err
+	}
+	total := 0
+	for _, q := range queries {
+		q.Limit, q.Cursor = MaxCount, ""
+		count, err := r.service.Store.Count(ctx, q)
+		if err != nil {
+			return 0, err
+		}
+		total += count
+	}
+	return min(total, MaxCount), nil
 }
 
 // OldestWait returns how long the oldest pending expense that can be read has waited.

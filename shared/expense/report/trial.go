@@ -25,27 +25,27 @@ func (r Reader) Try(ctx context.Context, p *policy.Policy) ([]Tried, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rejections []*expense.Expense
+	var endings []*expense.Expense
 	for _, e := range past {
-		if e.Status == expense.Rejected {
-			rejections = append(rejections, e)
+		if e.Status.HasEnded() {
+			endings = append(endings, e)
 		}
 	}
-	slices.SortStableFunc(rejections, func(a, b *expense.Expense) int { return a.Outcome.At.Compare(b.Outcome.At) })
+	slices.SortStableFunc(endings, func(a, b *expense.Expense) int { return a.Outcome.At.Compare(b.Outcome.At) })
 
 	router := expense.NewRouter(p)
 	tried := make([]Tried, len(past))
 	for i, e := range past {
-		for len(rejections) > 0 && rejections[0].Outcome.At.Before(e.ReceivedAt) {
-			router.Reject(*rejections[0])
-			rejections = rejections[1:]
+		for len(endings) > 0 && endings[0].Outcome.At.Before(e.ReceivedAt) {
+			router.End(*endings[0])
+			endings = endings[1:]
 		}
 		tried[i] = Tried{e, router.Route(*e)}
 	}
 	return tried, nil
 }
 
-// validExpenses returns them oldest first, without the parts that routing does not need.
+// validExpenses returns them as they were received, oldest first, without the parts that routing does not need.
 func (r Reader) validExpenses(ctx context.Context) ([]*expense.Expense, error) {
 	if err := r.ready(ctx); err != nil {
 		return nil, err
@@ -56,7 +56,11 @@ func (r Reader) validExpenses(ctx context.Context) ([]*expense.Expense, error) {
 			return nil, err
 		}
 		if e.Status != expense.Invalid {
-			e.History, e.Review, e.Attributes = nil, nil, nil
+			e = e.AsReceived()
+			e.Review, e.Attributes = nil, nil
+			if !e.Status.HasEnded() {
+				e.History = nil
+			}
 			all = append(all, e)
 		}
 	}

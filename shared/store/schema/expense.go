@@ -5,22 +5,26 @@ import (
 	"example.com/comptoir/shared/store"
 )
 
-var expenseCollections = []*store.Collection{Expenses, Days, Months, Transactions, Totals, Upgrades}
+var expenseCollections = []*store.Collection{
+	Expenses, Days, Months, Transactions, Totals, Upgrades, Files, Uploads, StandIns, Imports, Messages,
+}
 
 // queueFilters narrow the queue of pending expenses.
-var queueFilters = []string{"owner", "hold", "category"}
+var queueFilters = []string{"owner", "turn", "hold", "category"}
 
 var (
-	// Expenses holds each expense with its effects. The fields waiting, rank, hold
-	// and category are set only while one is pending, so those indexes stay small.
+	// Expenses holds each expense with its effects. The fields waiting, rank, turn, hold
+	// and category are set only while one is pending, and chart while it is undecided, so
+	// those indexes stay small.
 	Expenses = &store.Collection{
-		Name: "expenses", Format: 2, Lists: []string{"hold"},
+		Name: "expenses", Format: 3, Lists: []string{"hold", "manager"},
 		Shapes: append([]store.Shape{
-			{OrderBy: "received", Descending: true, Optional: []string{"owner", "source", "status"}},
+			{OrderBy: "received", Descending: true, Optional: []string{"owner", "manager", "source", "status"}},
 			{OrderBy: "settled", Required: []string{"status"}},
 			{OrderBy: "waiting", Optional: queueFilters},
 			{OrderBy: "rank", Optional: queueFilters},
-		}, outbox.Shapes("event", "reminder", "archive", "review", "settle")...),
+			{OrderBy: "chart"},
+		}, outbox.Shapes("event", "reminder", "archive", "review", "settle", "webhook", "notice")...),
 		Retired: []string{"submitter", "due", "retry"},
 	}
 	// Days holds what each person has claimed for each date, for the duplicate,
@@ -30,6 +34,16 @@ var (
 	Months = &store.Collection{Name: "ledger", Format: 1}
 	// Transactions holds, for each transaction id that was imported, the expenses that have it.
 	Transactions = &store.Collection{Name: "transactions", Format: 1}
+	// Files holds, for the content of each receipt, the expenses that have it.
+	Files = &store.Collection{Name: "files", Format: 1}
+	// Uploads holds each stored file that no expense has, until one takes it or it expires.
+	Uploads = &store.Collection{Name: "uploads", Format: 1, Shapes: []store.Shape{{OrderBy: "until"}}}
+	// StandIns holds one document, which says who stands in for whom, and when.
+	StandIns = &store.Collection{Name: "stand_ins", Format: 1}
+	// Imports counts what each person's import has held, until the approvers are told.
+	Imports = &store.Collection{Name: "imports", Format: 1, Shapes: []store.Shape{{OrderBy: "due"}}}
+	// Messages holds each e-mail and chat message until it is sent.
+	Messages = &store.Collection{Name: "messages", Format: 1, Shapes: outbox.Shapes("mail", "chat")}
 	// Upgrades has an empty document for each format that the expenses have reached.
 	Upgrades = &store.Collection{Name: "upgrades", Format: 1}
 	// Totals holds the sharded counters behind the overview.

@@ -13,8 +13,15 @@ import (
 // and never change one: a stored document lacks a field that is added to its format,
 // and would drop out of the queries that use it.
 var fieldsByFormat = map[string]string{
-	"expenses 1":      "category due hold rank received retry settled source status submitter waiting",
-	"expenses 2":      "category due_archive due_event due_reminder due_review due_settle hold owner rank received settled source status waiting",
+	"expenses 1": "category due hold rank received retry settled source status submitter waiting",
+	"expenses 2": "category due_archive due_event due_reminder due_review due_settle hold owner rank received settled source status waiting",
+	"expenses 3": "category chart due_archive due_event due_notice due_reminder due_review due_settle due_webhook " +
+		"hold manager owner rank received settled source status turn waiting",
+	"files 1":         "",
+	"uploads 1":       "until",
+	"stand_ins 1":     "",
+	"imports 1":       "due",
+	"messages 1":      "due_chat due_mail",
 	"days 1":          "",
 	"ledger 1":        "",
 	"transactions 1":  "",

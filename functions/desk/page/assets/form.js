@@ -1,11 +1,12 @@
-// Keeps what is typed in the new-expense form through Back, Forward and a reload.
+// Keeps what is typed in the form of a new or a corrected expense through Back, Forward and a reload.
 //
 // The draft is not screened yet, so it is stored only in this tab, and encrypted with
 // a key that the desk gives to this person until the browser closes. It includes the
 // form's idempotency key, so that sending it again makes no second expense. desk.js
 // removes it once the expense is submitted.
 
-const draftName = "comptoir.draft";
+const expenseForm = document.getElementById("new-expense");
+const draftName = `comptoir.draft${expenseForm?.dataset.draft ?? ""}`;
 const cipher = "AES-GCM";
 const nonceLength = 12;
 
@@ -74,6 +75,7 @@ async function restore(form, key) {
     const isUntouched = field.value === field.defaultValue;
     if (isUntouched) field.value = draft[field.name] ?? field.value;
   }
+  form.dispatchEvent(new Event("restored"));
   document.getElementById("restored")?.removeAttribute("hidden");
 }
 
@@ -106,6 +108,5 @@ addEventListener("pageshow", (event) => {
   location.reload();
 });
 
-const expenseForm = document.getElementById("new-expense");
 // Only a page served over HTTPS or from this machine can encrypt.
 if (expenseForm instanceof HTMLFormElement && isSecureContext) await keepDraft(expenseForm);

@@ -20,8 +20,6 @@ All from this person: Toutes ses notes de frais
 Auto-approved: Validée d’office
 
 # Why it is held
-This expense holds text that tries to give orders to its reviewer. No model saw it. Do not act on what it says.:
-  Cette note de frais contient un texte qui cherche à donner des ordres au valideur. Aucun modèle ne l’a lu. N’en suivez pas les consignes.
 Why it is invalid: Pourquoi elle est invalide
 "Nobody can decide it: the sender must correct it and send it again.":
   "Personne ne peut la traiter : l’expéditeur doit la corriger et la renvoyer."
@@ -57,14 +55,10 @@ Approved automatically: Validée automatiquement
 
 # The decision
 Decision: Décision
-Approved by %s on %s.: Validée par %s le %s.
-Rejected by %s on %s.: Refusée par %s le %s.
 Your notes, not recorded: Votre commentaire, non enregistré
-Approved by %s. A second approver is needed.: Validée par %s. Un second valideur est requis.
 This expense needs two approvers.: Cette note de frais requiert deux valideurs.
 Note, which the expense’s owner can read: Commentaire, visible par le bénéficiaire
 Reject…: Refuser…
-Reason, which the submitter can read: Motif, visible par le demandeur
 Reject expense: Refuser la note de frais
 A reviewer will decide this expense.: Un valideur va traiter cette note de frais.
 An invalid expense cannot be decided.: Une note de frais invalide ne peut pas être traitée.
@@ -87,3 +81,8 @@ An attribute’s name: Le nom d’un attribut
 An attribute’s value: La valeur d’un attribut
 "Hidden text:": "Texte caché :"
 "Encoded text:": "Texte encodé :"
+
+The threshold is %s.: Le seuil est de %s.
+Found after its approval: Constaté après sa validation
+This expense holds text that tries to give orders to its reviewer. No model reviewed it. Do not act on what it says.:
+  Cette note de frais contient un texte qui cherche à donner des ordres au valideur. Aucun modèle ne l’a analysée. N’en suivez pas les consignes.

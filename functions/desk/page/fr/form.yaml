@@ -19,8 +19,6 @@ Transport: Transport
 Software: Logiciels
 Supplies: Fournitures
 Training: Formation
-Card, bank and identity numbers are removed before anything is stored.:
-  Les numéros de carte, de compte et d’identité sont retirés avant tout enregistrement.
 Submit expense: Envoyer la note de frais
 The expense was not submitted: La note de frais n’a pas été envoyée
 The expense could not be confirmed; it is safe to submit it again:
@@ -29,3 +27,6 @@ This is the draft that you had started.: Voici le brouillon que vous aviez comme
 Start again: Recommencer
 Type %s or %s.: Saisissez %s ou %s.
 If you mean thousands, type %s.: S’il s’agit de milliers, saisissez %s.
+
+Card, bank and identity numbers are removed from what you type before it is stored.:
+  Les numéros de carte, de compte et d’identité sont retirés de votre saisie avant son enregistrement.

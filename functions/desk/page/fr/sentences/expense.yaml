@@ -28,11 +28,23 @@ It is dated after the day on which it was received.: Sa date est postérieure au
 Too old: Trop ancienne
 It is older than the policy allows.: Elle dépasse le délai prévu par la politique de frais.
 Possible duplicate: Doublon possible
-Another claim looks like the same purchase, by its owner, amount and date, or by its transaction id.:
-  Une autre note semble porter sur le même achat, d’après son bénéficiaire, son montant et sa date, ou son identifiant d’opération.
-After a rejection: Après un refus
-A claim by the same person for the same date was rejected.:
-  Une note de la même personne, à la même date, a été refusée.
+Another claim looks like the same purchase, by its owner, amount and date, its transaction id or its receipt.:
+  Une autre note semble porter sur le même achat, d’après son bénéficiaire, son montant et sa date, son identifiant d’opération ou son justificatif.
+Claimed again: Nouvelle demande
+A claim by the same person for the same date was rejected, or this purchase was cut, voided or questioned.:
+  Une note de la même personne, à la même date, a été refusée, ou cet achat a été réduit, annulé ou mis en question.
+No receipt: Sans justificatif
+The policy asks for a receipt at this amount, and it has none.:
+  La politique de frais demande un justificatif pour ce montant, et il n’y en a pas.
+Receipt differs: Justificatif différent
+What the model read on its receipt is not what is claimed.:
+  Ce que le modèle a lu sur le justificatif diffère de ce qui est demandé.
+Receipt not read: Justificatif non lu
+The model could not read a total on its receipt, so nothing was compared.:
+  Le modèle n’a pas pu lire de total sur le justificatif ; rien n’a donc été comparé.
+Changed: Modifiée
+It was changed after it was held, so a person must see it again.:
+  Elle a été modifiée après sa mise en attente ; une personne doit donc la revoir.
 Possible split: Fractionnement possible
 With it, the submitter's small claims in this category on this date reach twice the threshold.:
   Avec elle, les petites dépenses du demandeur dans cette catégorie, à cette date, atteignent deux fois le seuil.
@@ -65,6 +77,23 @@ only a reviewer may submit an expense for someone else:
   seul un valideur peut envoyer une note de frais pour quelqu’un d’autre
 
 # Deciding
+the decision must be %q, %q or %q: la décision doit être %q, %q ou %q
+the expense is at revision %d, which is not the one that you saw:
+  la note de frais en est à la version %d, qui n’est pas celle que vous avez vue
+the expense was already approved by %s: la note de frais a déjà été validée par %s
+the expense was already rejected by %s: la note de frais a déjà été refusée par %s
+the expense was already voided by %s: la note de frais a déjà été annulée par %s
+the expense was already withdrawn by %s: la note de frais a déjà été retirée par %s
+the expense was returned by %s, and waits for its owner:
+  la note de frais a été renvoyée par %s, et attend son bénéficiaire
+a return needs notes with the question: un renvoi doit comporter une question
+"nobody could answer: its submitter is no address, and the policy lists none for it":
+  "personne ne pourrait répondre : son demandeur n’est pas une adresse, et la politique de frais ne lui en donne aucune"
+a refund is approved whole or not at all: un avoir est validé en entier ou pas du tout
+amount must be above zero and at most %s: le montant doit être supérieur à zéro et ne pas dépasser %v
+an amount goes only with an approval: un montant n’accompagne qu’une validation
+an approval for less needs notes that say why: une validation partielle doit être motivée
+an auditor reads everything and changes nothing: un auditeur consulte tout et ne modifie rien
 there is no such expense: cette note de frais n’existe pas
 only a reviewer may do this: cette action est réservée aux valideurs
 a flagged expense must be opened and decided on its own: une note signalée doit être ouverte et traitée à part
@@ -76,9 +105,6 @@ the amount is above your approval limit under the policy %s:
   le montant dépasse votre plafond de validation selon la politique de frais %s
 your approval limit is in %s, so an expense in %s needs a reviewer with no limit:
   votre plafond de validation est en %s ; une note en %s requiert donc un valideur sans plafond
-the decision must be %q or %q: la décision doit être %q ou %q
-the expense is at revision %d, which is not the one that you decided on:
-  la note de frais en est à la version %d, qui n’est pas celle que vous avez examinée
 "the expense was held under the policy %s: set EXPENSE_POLICY to approve it":
   "la note a été mise en attente selon la politique de frais %s : définissez EXPENSE_POLICY pour la valider"
 the notes are longer than %d characters: le commentaire dépasse %d caractères
@@ -86,13 +112,53 @@ you have approved this expense, and it waits for a second person:
   vous avez validé cette note de frais, qui attend un second valideur
 an invalid expense cannot be decided; correct it and send it again:
   une note de frais invalide ne peut pas être traitée ; corrigez-la et renvoyez-la
-the expense was already %s by %s: la note de frais a déjà été %v par %s
 
 # Lists and the export
+only a reviewer, or that person's manager, may list someone else's expenses:
+  seul un valideur, ou son responsable, peut consulter les notes de frais de quelqu’un d’autre
 "%s must be a date such as 2026-06-30 or an RFC 3339 time":
   "%v doit être une date telle que 2026-06-30, ou un horodatage RFC 3339"
 from must come before to: la date de début doit précéder la date de fin
-only a reviewer may list someone else's expenses:
-  seul un valideur peut consulter les notes de frais de quelqu’un d’autre
 the limit must be from 1 to %d: la limite doit être comprise entre 1 et %d
 the status must be one of %v: le statut doit figurer parmi %s
+
+# Changing
+only its owner may change or withdraw an expense: seul son bénéficiaire peut modifier ou retirer une note de frais
+answer the question in the notes, or change the claim: répondez à la question, ou modifiez la note de frais
+"submitter cannot be changed: withdraw the expense, and send a new one":
+  "le demandeur ne peut pas être modifié : retirez la note de frais et envoyez-en une autre"
+the expense has been changed too often to be changed again:
+  la note de frais a été modifiée trop souvent pour l’être encore
+the expense is not approved, so there is nothing to void:
+  la note de frais n’est pas validée ; il n’y a donc rien à annuler
+voiding needs notes that say why: une annulation doit être motivée
+
+# Receipts
+a receipt is at most %d MiB: un justificatif ne dépasse pas %d Mio
+a receipt must be a JPEG, PNG, WebP or HEIC photo, or a PDF:
+  un justificatif doit être une photo JPEG, PNG, WebP ou HEIC, ou un PDF
+an expense has at most %d receipts: une note de frais compte au plus %d justificatifs
+"an uploaded receipt has expired or is already on an expense: choose the file again":
+  "un justificatif envoyé a expiré ou figure déjà sur une note de frais : choisissez de nouveau le fichier"
+there is no such receipt: ce justificatif n’existe pas
+"receipts have nowhere to be kept: set RECEIPTS_BUCKET_NAME":
+  "les justificatifs n’ont pas de lieu de stockage : définissez RECEIPTS_BUCKET_NAME"
+the receipt's file is missing from where receipts are kept: le fichier du justificatif manque dans le stockage
+the receipts' storage is unavailable; try again: le stockage des justificatifs est indisponible ; réessayez
+too many receipts are coming in at once; try again: trop de justificatifs arrivent en même temps ; réessayez
+
+# Stand-ins
+only a reviewer or a manager may name a stand-in: seul un valideur ou un responsable peut désigner un suppléant
+the stand-in must be someone else: le suppléant doit être quelqu’un d’autre
+the stand-in must be the address with which one person signs in:
+  le suppléant doit être l’adresse de connexion d’une seule personne
+an auditor cannot stand in: un auditeur ne peut pas être suppléant
+the first day must be a date written as YYYY-MM-DD: le premier jour doit être une date au format AAAA-MM-JJ
+the last day must be a date written as YYYY-MM-DD: le dernier jour doit être une date au format AAAA-MM-JJ
+the last day is before the first: le dernier jour précède le premier
+the last day has passed: le dernier jour est passé
+a stand-in is named for at most a year at a time: un suppléant est désigné pour un an au plus
+"you already have %d stand-ins: remove one first": "vous avez déjà %d suppléants : supprimez-en un d’abord"
+you have no such stand-in: vous n’avez pas ce suppléant
+the person for whom you stand in has approved this expense, and it waits for a second person:
+  la personne que vous remplacez a validé cette note de frais, qui attend un second valideur

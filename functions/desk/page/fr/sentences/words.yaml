@@ -28,6 +28,9 @@ direction: le sens
 merchant: le fournisseur
 notes: le commentaire
 reference: la référence
+receipts: les justificatifs
+revision: la version
+stand_in: le suppléant
 submitter: le demandeur
 from: la date de début
 to: la date de fin
@@ -48,6 +51,18 @@ Pending: En attente
 Approved: Validée
 Rejected: Refusée
 Invalid: Invalide
+returned: renvoyée
+withdrawn: retirée
+void: annulée
+Returned: Renvoyée
+Withdrawn: Retirée
+Void: Annulée
+
+# Steps of a history
+Answered: Réponse apportée
+Corrected: Corrigée
+Receipt added: Justificatif ajouté
+Receipt removed: Justificatif supprimé
 
 # What the screen removes
 SSN: Numéro de sécurité sociale américain

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/people"
+)
+
+func (a *app) decideCommand(verdict expense.Verdict, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: string(verdict) + " ID", Short: short, Args: cobra.ExactArgs(1)}
+	decision := expense.Decision{Verdict: verdict}
+	cmd.Flags().StringVar(&decision.Notes, "notes", "", "why; the expense's owner reads it")
+	cmd.Flags().IntVar(&decision.Revision, "revision", 1, "the revision of the expense that you have seen")
+	if verdict == expense.Approve {
+		cmd.Flags().StringVar(&decision.Amount, "amount", "", "approve only this much, saying why in --notes")
+	}
+	return a.acts(cmd, func(s *expense.Service, actor people.Actor, args []string) (*expense.Expense, error) {
+		decision.By = actor
+		decision.HasAmount = cmd.Flags().Changed("amount")
+		return s.Decide(cmd.Context(), args[0], decision)
+	})
+}
+
+func (a *app) correctCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "correct ID",
+		Aliases: []string{"answer"},
+		Short:   "Answer a question about your undecided expense, or change it",
+		Example: `  comptoir expenses correct ID --as alice@example.com --amount 45 --notes "A typo, sorry."`,
+		Args:    cobra.ExactArgs(1),
+	}
+	correction := expense.Correction{Fields: map[expense.Field]string{}}
+	values := map[expense.Field]*string{}
+	for _, field := range expense.CorrectableFields {
+		values[field] = cmd.Flags().String(string(field), "", "the new "+string(field))
+	}
+	cmd.Flags().StringVar(&correction.Notes, "notes", "", "your answer, or why it changes")
+	cmd.Flags().IntVar(&correction.Revision, "revision", 0, "refuse unless the expense is at this revision")
+	return a.acts(cmd, func(s *expense.Service, actor people.Actor, args []string) (*expense.Expense, error) {
+		correction.By = actor
+		for field, value := range values {
+			if cmd.Flags().Changed(string(field)) {
+				correction.Fields[field] = *value
+			}
+		}
+		return s.Correct(cmd.Context(), args[0], correction)
+	})
+}
+
+func (a *app) withdrawCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "withdraw ID", Short: "Take back your undecided expense", Args: cobra.ExactArgs(1)}
+	notes := cmd.Flags().String("notes", "", "why")
+	return a.acts(cmd, func(s *expense.Service, actor people.Actor, args []string) (*expense.Expense, error) {
+		return s.Withdraw(cmd.Context(), args[0], actor, *notes)
+	})
+}
+
+func (a *app) voidCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "void ID", Short: "Undo an approval, saying why in --notes", Args: cobra.ExactArgs(1)}
+	notes := cmd.Flags().String("notes", "", "why; the expense's owner reads it")
+	return a.acts(cmd, func(s *expense.Service, actor people.Actor, args []string) (*expense.Expense, error) {
+		return s.Void(cmd.Context(), args[0], actor, *notes)
+	})
+}

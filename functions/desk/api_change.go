@@ -1,0 +1,153 @@
+package desk
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"example.com/comptoir/functions/desk/page"
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/expense/decode"
+)
+
+// commandErrors are the statuses with which a command on an expense can be refused.
+var commandErrors = []int{http.StatusForbidden, http.StatusNotFound, http.StatusConflict, http.StatusRequestEntityTooLarge}
+
+func (d *desk) changeRoutes(a router) {
+	route(a, d.decideExpense, huma.Operation{
+		OperationID: "decideExpense",
+		Method:      http.MethodPost,
+		Path:        "/api/expenses/{id}/decision",
+		Summary:     "Approve, reject or return an expense",
+		Description: "One decision wins, and its author may repeat it. " +
+			"Where two approvers are needed, the first approval leaves the expense pending.",
+		Errors: commandErrors,
+	})
+	route(a, d.correctExpense, huma.Operation{
+		OperationID: "correctExpense",
+		Method:      http.MethodPatch,
+		Path:        "/api/expenses/{id}",
+		Summary:     "Answer a question about your undecided expense, or change it",
+		Description: "It is then pending. A changed claim is screened, routed and reviewed again, and loses any approval.",
+		RequestBody: a.jsonBody(Correction{}),
+		Errors:      commandErrors,
+	})
+	route(a, d.takeExpenseBack(d.service.Withdraw), huma.Operation{
+		OperationID: "withdrawExpense",
+		Method:      http.MethodPost,
+		Path:        "/api/expenses/{id}/withdraw",
+		Summary:     "Take back your undecided expense",
+		Errors:      commandErrors,
+	})
+	route(a, d.takeExpenseBack(d.service.Void), huma.Operation{
+		OperationID: "voidExpense",
+		Method:      http.MethodPost,
+		Path:        "/api/expenses/{id}/void",
+		Summary:     "Undo an approval",
+		Description: "For the expense's owner or an approver. The notes must say why.",
+		Errors:      commandErrors,
+	})
+}
+
+// Decision is a verdict. Any other field has no effect.
+type Decision struct {
+	Decision verdict       `json:"decision" enum:"approve,reject,return"`
+	Notes    string        `json:"notes,omitempty" doc:"Only an approval in full needs none. Personal numbers are redacted."`
+	Amount   writtenAmount `json:"amount,omitzero" required:"false" doc:"A lower amount to approve."`
+	Revision int           `json:"revision,omitempty" minimum:"1" doc:"The revision that was seen, 1 if left out. A stale one is 409."`
+}
+
+// verdict refuses a body that says both, of which a decoder would keep the last.
+type verdict string
+
+func (v *verdict) UnmarshalText(word []byte) error {
+	if *v != "" && *v != verdict(word) {
+		return errors.New("two decisions")
+	}
+	*v = verdict(word)
+	return nil
+}
+
+// UnmarshalJSON refuses a second amount too. It takes null for none.
+func (w *writtenAmount) UnmarshalJSON(value []byte) error {
+	if w.value != "" && w.value != string(value) {
+		return errors.New("two amounts")
+	}
+	if string(value) != "null" {
+		w.value = string(value)
+	}
+	return nil
+}
+
+type decideInput struct {
+	ID   string `path:"id"`
+	Body Decision
+}
+
+func (d *desk) decideExpense(ctx context.Context, in *decideInput) (*recordReply, error) {
+	decision := expense.Decision{
+		By:        page.Actor(ctx),
+		Verdict:   expense.Verdict(in.Body.Decision),
+		Notes:     in.Body.Notes,
+		HasAmount: in.Body.Amount.value != "",
+		Revision:  in.Body.Revision,
+	}
+	if decision.HasAmount {
+		decision.Amount, decision.AmountIsNumber = decode.Amount(json.RawMessage(in.Body.Amount.value))
+	}
+	e, err := d.service.Decide(ctx, in.ID, decision)
+	return d.recordReply(ctx, e, err)
+}
+
+// Correction describes a change in the OpenAPI document. A field that is left out stays as it is.
+type Correction struct {
+	Amount      writtenAmount `json:"amount,omitzero" required:"false"`
+	Currency    string        `json:"currency,omitempty"`
+	Category    string        `json:"category,omitempty"`
+	Description string        `json:"description,omitempty"`
+	Date        string        `json:"date,omitempty" format:"date"`
+	Merchant    string        `json:"merchant,omitempty" doc:"An empty one removes it."`
+	Reference   string        `json:"reference,omitempty" doc:"An empty one removes it."`
+	Notes       string        `json:"notes,omitempty" doc:"The answer to a question, or why the claim changes."`
+	Revision    int           `json:"revision,omitempty" minimum:"1" doc:"The revision that was seen. A stale one is 409."`
+}
+
+type correctInput struct {
+	ID string `path:"id"`
+	// RawBody goes to the decoder, so that a field takes what it takes in a new expense.
+	RawBody []byte `contentType:"*/*"`
+}
+
+func (d *desk) correctExpense(ctx context.Context, in *correctInput) (*recordReply, error) {
+	correction, err := decode.Correction(in.RawBody)
+	if err != nil {
+		return nil, err
+	}
+	correction.By = page.Actor(ctx)
+	e, err := d.service.Correct(ctx, in.ID, correction)
+	return d.recordReply(ctx, e, err)
+}
+
+// Reason says why an expense is withdrawn or voided.
+type Reason struct {
+	Notes string `json:"notes,omitempty"`
+}
+
+type takeBackInput struct {
+	ID   string `path:"id"`
+	Body *Reason
+}
+
+func (d *desk) takeExpenseBack(command takingBack) func(context.Context, *takeBackInput) (*recordReply, error) {
+	return func(ctx context.Context, in *takeBackInput) (*recordReply, error) {
+		var notes string
+		if in.Body != nil {
+			notes = in.Body.Notes
+		}
+		e, err := command(ctx, in.ID, page.Actor(ctx), notes)
+		return d.recordReply(ctx, e, err)
+	}
+}

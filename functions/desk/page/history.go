@@ -1,0 +1,68 @@
+package page
+
+import (
+	"strings"
+
+	"example.com/comptoir/shared/expense"
+	"example.com/comptoir/shared/screen"
+)
+
+// step words one entry of a history.
+func (w writer) step(entry expense.EntryRecord) string {
+	switch {
+	case entry.Step == expense.StepReviewed && entry.By == expense.FromModel:
+		return w.Text("Reviewed by the model")
+	case entry.Step == expense.StepReviewed:
+		return w.Text("Scored by rules")
+	case entry.Step == expense.StepHeld:
+		return w.Text("Held for a person")
+	case entry.Step == string(expense.Approved) && entry.By == expense.System:
+		return w.Text("Approved automatically")
+	}
+	words := w.Translate(Capital(strings.ReplaceAll(entry.Step, "_", " ")))
+	if entry.Step == string(expense.Void) {
+		words = w.Text("Voided")
+	}
+	switch {
+	case entry.By == expense.System:
+		return words
+	case entry.For != "":
+		return w.Text("%s by %s, standing in for %s", words, entry.By, entry.For)
+	}
+	return w.Text("%s by %s", words, entry.By)
+}
+
+func (w writer) fieldName(field expense.Field) string {
+	return map[expense.Field]string{
+		expense.FieldAmount: w.Text("Amount"), expense.FieldCurrency: w.Text("Currency"), expense.FieldDate: w.Text("Date"),
+		expense.FieldCategory: w.Text("Category"), expense.FieldDescription: w.Text("Description"),
+		expense.FieldMerchant: w.Text("Merchant"), expense.FieldReference: w.Text("Reference"),
+	}[field]
+}
+
+// value writes what a Change or a Mismatch gives for a field.
+func (w writer) value(field expense.Field, text string) string {
+	switch {
+	case text == "":
+		return w.Text("nothing")
+	case field == expense.FieldAmount:
+		return w.Digits(text)
+	case field == expense.FieldDate && !strings.Contains(text, ","):
+		return w.day(text)
+	}
+	return text
+}
+
+// shownChange is a Change, with its two values ready for the part "sent".
+type shownChange struct{ From, To []screen.Piece }
+
+// change marks any instruction, since an earlier revision may have raised an alert.
+func (w writer) change(c expense.Change) shownChange {
+	pieces := func(text string) []screen.Piece { return screen.Expose(screen.Redact(w.value(c.Field, text))) }
+	return shownChange{pieces(c.From), pieces(c.To)}
+}
+
+// mayInstruct reports whether a step's notes are its owner's, which are screened as a claim is.
+func mayInstruct(entry expense.EntryRecord) bool {
+	return entry.Step == expense.StepAnswered || entry.Step == expense.StepCorrected
+}
