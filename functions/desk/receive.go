@@ -18,9 +18,11 @@ import (
 )
 
 const (
-	// maxReceiving is how many bytes of receipts an instance holds at once. The model's
-	// SDK makes several copies of each.
-	maxReceiving = 3 * expense.MaxReceiptBytes
+	// maxReceiving is how many bytes of receipts an instance holds at once.
+	maxReceiving = readingWeight * expense.MaxReceiptBytes
+	// readingWeight is how many times a file counts if the model reads it, since the
+	// model's SDK makes several copies.
+	readingWeight = 3
 	// maxReceiptWait bounds the wait for that room, and maxReceiptTime the sending of one file.
 	maxReceiptWait, maxReceiptTime = 30 * time.Second, 3 * time.Minute
 	// maxFormWithFiles leaves room to read past a file that is too large, to the fields after it.
@@ -34,6 +36,9 @@ func (d *desk) receive(w http.ResponseWriter, r *http.Request, file io.Reader, t
 	room := int64(expense.MaxReceiptBytes)
 	if r.ContentLength >= 0 {
 		room = min(room, r.ContentLength)
+	}
+	if d.service.ReadsReceipts() {
+		room *= readingWeight
 	}
 	wait, cancel := context.WithTimeout(r.Context(), maxReceiptWait)
 	defer cancel()
