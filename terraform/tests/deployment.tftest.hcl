@@ -1,5 +1,8 @@
 # Plans on a mock provider. No run applies, as that would run the provisioners.
 
+# The real provider takes most of a plan's time to zip the source. scripts/deploytest checks that archive.
+mock_provider "archive" {}
+
 mock_provider "google" {
   mock_data "google_project" {
     defaults = { number = "123456" }
