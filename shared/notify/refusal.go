@@ -50,8 +50,8 @@ func rejectsMailbox(err error, recipient string) bool {
 	switch status[1] {
 	case "5.1.0", "5.1.1", "5.1.2", "5.1.3", "5.1.4", "5.1.6", "5.1.10":
 		return true // The address is wrong.
-	case "5.2.1", "5.2.2":
-		return true // The mailbox is disabled or full.
+	case "5.2.1":
+		return true // The mailbox is disabled. A full one is not refused, since time can mend that.
 	}
 	return false
 }

@@ -69,6 +69,7 @@ func TestOnlyAFaultOfTheMailboxIsRefused(t *testing.T) {
 		{"RCPT", "550-5.1.1 The account does not exist.\r\n550 5.1.1 Check the address.", true},
 		{"RCPT", "550 5.2.1 The account is disabled", true},
 		{"RCPT", "550 No such user here", true},
+		{"RCPT", "552 5.2.2 The mailbox is full", false},
 		{"RCPT", "450 4.1.1 User unknown", false},
 		{"RCPT", "554 5.7.1 Relay access denied", false},
 		{"RCPT", "550 relay not permitted", false},
