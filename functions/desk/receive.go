@@ -42,7 +42,7 @@ func (d *desk) receive(w http.ResponseWriter, r *http.Request, file io.Reader, t
 	}
 	wait, cancel := context.WithTimeout(r.Context(), maxReceiptWait)
 	defer cancel()
-	if d.receiving.Acquire(wait, room) != nil {
+	if err := d.receiving.Acquire(wait, room); err != nil {
 		return fault.New(fault.Unavailable, "too many receipts are coming in at once; try again")
 	}
 	defer d.receiving.Release(room)

@@ -83,9 +83,9 @@ func (s *Service) attempt(ctx context.Context, actor people.Actor, id string, gi
 }
 
 // begin returns the act of the command's author, if they may take the action.
-func (c *command) begin(action Action, notes screen.Text) (act, error) {
+func (c *command) begin(action Action) (act, error) {
 	standsFor, err := c.authorize(c.actor, action, c.expense)
-	return act{action: action, by: c.actor.Name, standsFor: standsFor, at: c.commitTime(c.tx), notes: notes}, err
+	return act{action: action, by: c.actor.Name, standsFor: standsFor, at: c.commitTime(c.tx)}, err
 }
 
 // repeats reports whether the expense has its status from the command's author.

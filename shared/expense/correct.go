@@ -37,7 +37,7 @@ func (s *Service) Correct(ctx context.Context, id string, correction Correction)
 
 func (c *command) correct(ctx context.Context, correction Correction) error {
 	e := c.expense
-	corrected, err := c.begin(ActionCorrect, screen.Text{})
+	corrected, err := c.begin(ActionCorrect)
 	if err != nil {
 		return err
 	}

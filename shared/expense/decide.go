@@ -82,10 +82,11 @@ func (c *command) decide(ctx context.Context, d Decision, notes screen.Text) err
 	if c.repeatsDecision(d, notes) {
 		return errRepeat
 	}
-	decided, err := c.begin(verdicts[d.Verdict].action, notes)
+	decided, err := c.begin(verdicts[d.Verdict].action)
 	if err != nil {
 		return err
 	}
+	decided.notes = notes
 	if err := c.checkRevision(cmp.Or(d.Revision, 1)); err != nil {
 		return err
 	}

@@ -25,14 +25,11 @@ func (c *command) takeBack(ctx context.Context, action Action, to Status, rawNot
 	if c.repeats(to) {
 		return errRepeat
 	}
-	if err := c.May(c.actor, action, c.expense); err != nil {
-		return err
-	}
-	notes, err := readNotes(rawNotes, noNotes)
+	taken, err := c.begin(action)
 	if err != nil {
 		return err
 	}
-	taken, err := c.begin(action, notes)
+	taken.notes, err = readNotes(rawNotes, noNotes)
 	if err != nil {
 		return err
 	}

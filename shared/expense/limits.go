@@ -209,10 +209,13 @@ func (l *limits) enter(ctx context.Context, e *Expense, claim summary, auto bool
 	if err != nil {
 		return err
 	}
-	// A change to its receipts alone gives the same summary again.
-	ended := claim
-	ended.Ended = true
-	revived := e.Revision > 1 && l.setEnded(f, func(other summary) bool { return other == ended }, claim.Ended)
+	revived := false
+	if e.Revision > 1 {
+		// A change to its receipts alone gives the summary that the last revision has ended.
+		ended := claim
+		ended.Ended = true
+		revived = l.setEnded(f, func(other summary) bool { return other == ended }, claim.Ended)
+	}
 	if !revived && !f.isFull() {
 		f.open.Claims = append(f.open.Claims, claim)
 		l.changed[f.openKey] = f.open

@@ -10,7 +10,6 @@ import (
 	"example.com/comptoir/shared/blob"
 	"example.com/comptoir/shared/fault"
 	"example.com/comptoir/shared/people"
-	"example.com/comptoir/shared/screen"
 )
 
 // The limits on receipts: the size of one, and how many an expense has.
@@ -105,7 +104,7 @@ func (c *command) attach(ctx context.Context, uploads []string) error {
 	if len(receipts) == len(e.Receipts) {
 		return errRepeat
 	}
-	attached, err := c.begin(ActionAttach, screen.Text{})
+	attached, err := c.begin(ActionAttach)
 	if err != nil {
 		return err
 	}
@@ -148,7 +147,7 @@ func (s *Service) Detach(ctx context.Context, id string, by people.Actor, receip
 
 func (c *command) detach(ctx context.Context, receiptID string) error {
 	e := c.expense
-	detached, err := c.begin(ActionDetach, screen.Text{})
+	detached, err := c.begin(ActionDetach)
 	if err != nil {
 		return err
 	}

@@ -18,9 +18,9 @@ import (
 const (
 	counterAuto     = "auto"
 	counterHeld     = "held"
-	counterApproved = "approved"
-	counterRejected = "rejected"
-	counterReturned = "returned"
+	counterApproved = string(Approved)
+	counterRejected = string(Rejected)
+	counterReturned = string(Returned)
 	counterSeconds  = "seconds"
 	// counterWait is followed by an index in WaitBounds.
 	counterWait = "wait"

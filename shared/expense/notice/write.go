@@ -9,7 +9,6 @@ import (
 	"example.com/comptoir/shared/expense"
 	"example.com/comptoir/shared/lang"
 	"example.com/comptoir/shared/notify"
-	"example.com/comptoir/shared/screen"
 )
 
 //go:embed fr
@@ -123,7 +122,8 @@ func (w writer) letter(news expense.News) letter {
 		return l
 	}
 	l.details = []string{w.Text("Dated %s: %s", e.Date, notify.Inert(e.Description.Truncate(maxDescription).String()))}
-	if notes := news.Step.Notes; !notes.Empty() && !givesOrders(notes) {
+	// A note may quote an injection, or be one.
+	if notes := news.Step.Notes; !notes.Empty() && !notes.Instructs() {
 		l.details = append(l.details, w.Text("%s wrote: %s", name(news.Step.By), notify.Inert(notes.String())))
 	}
 	return l
@@ -158,11 +158,4 @@ func name(person string) string {
 		return person
 	}
 	return notify.Inert(person)
-}
-
-// givesOrders catches a note that quotes an injection, or is one.
-func givesOrders(notes screen.Text) bool {
-	var report screen.Report
-	report.Screen(notes.String())
-	return report.Injection
 }
